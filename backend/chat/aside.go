@@ -1,0 +1,26 @@
+package chat
+
+// SideQuestion is a request for an aside.
+type SideQuestion struct {
+	SessionID     string   `json:"sessionId"`
+	Text          string   `json:"text"`
+	AttachmentIDs []string `json:"attachmentIds,omitempty"`
+	// Model asks a model other than the session's. See Offer.
+	Model string `json:"model,omitempty"`
+	// AcceptedUSD is the estimate that the user agreed to with "Send once anyway". It is added to the cap.
+	AcceptedUSD float64 `json:"acceptedUsd,omitempty"`
+}
+
+// Estimate is what an aside will cost before the model writes a word.
+type Estimate struct {
+	// USD is nil for a model with no published rate.
+	USD    *float64 `json:"usd,omitempty"`
+	Tokens int      `json:"tokens"`
+	// WarmUntil is when the estimate stops counting on the cache, in Unix milliseconds; 0 if it does not now.
+	WarmUntil int64 `json:"warmUntil"`
+	// Reason says why it does not count on the cache, such as "cache expired".
+	Reason  string `json:"reason"`
+	OverCap bool   `json:"overCap"`
+	// Subscription means that dollars are API-equivalent, not billed.
+	Subscription bool `json:"subscription"`
+}

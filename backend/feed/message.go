@@ -1,0 +1,134 @@
+package feed
+
+import (
+	"time"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/fault"
+)
+
+const (
+	// frame is the least time between two events for a row whose text is streaming.
+	frame = 16 * time.Millisecond
+	// saveEvery bounds the streamed text that a crash can lose.
+	saveEvery = 400 * time.Millisecond
+)
+
+// stream is a row whose newest text the window or the store may not have yet.
+type stream struct {
+	message        chat.Message
+	shownAt        time.Time
+	show, saveSoon *time.Timer
+}
+
+// Add stores a row and then publishes it. If it cannot be stored, nobody sees it.
+func (f *Feed) Add(message *chat.Message) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err := f.store.SaveMessages(message); err != nil {
+		return err
+	}
+	f.publish(*message)
+	return nil
+}
+
+// Put stores and publishes a row that an engine has produced, and ends its streaming. The window
+// gets it even if the write fails, which is reported.
+func (f *Feed) Put(message *chat.Message) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if s := f.streams[message.ID]; s != nil {
+		stop(s.show)
+		stop(s.saveSoon)
+		delete(f.streams, message.ID)
+	}
+	f.save(message)
+	f.publish(*message)
+}
+
+// Stream takes a row whose text has grown. The first text is shown at once and the rest a frame at
+// a time. A final Put must follow.
+func (f *Feed) Stream(message *chat.Message) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s := f.streams[message.ID]
+	if s == nil {
+		f.save(message)
+		f.streams[message.ID] = &stream{message: *message, shownAt: time.Now()}
+		f.publish(*message)
+		return
+	}
+	s.message = *message
+	// Each event carries the whole text, so a very long one goes less often.
+	pause := frame * time.Duration(1+len(message.Text)>>15)
+	f.after(s, &s.show, pause-time.Since(s.shownAt), func() {
+		s.shownAt = time.Now()
+		f.publish(s.message)
+	})
+	f.after(s, &s.saveSoon, saveEvery, func() { f.save(&s.message) })
+}
+
+// after sets a stream's timer unless it is already set. work runs under the lock.
+func (f *Feed) after(s *stream, timer **time.Timer, wait time.Duration, work func()) {
+	if *timer != nil {
+		return
+	}
+	*timer = time.AfterFunc(wait, func() {
+		fault.Guard("stream a row", func() {
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			*timer = nil
+			if f.streams[s.message.ID] == s {
+				work()
+			}
+		})
+	})
+}
+
+func stop(timer *time.Timer) {
+	if timer != nil {
+		timer.Stop()
+	}
+}
+
+func (f *Feed) save(message *chat.Message) {
+	if _, ok := f.sessions[message.SessionID]; ok {
+		f.report("save a message", f.store.SaveMessages(message))
+	}
+}
+
+func (f *Feed) publish(message chat.Message) {
+	message = message.Preview()
+	message.Revision = f.number + 1
+	event := chat.Event{SessionID: message.SessionID, Message: &message}
+	if message.SidechainGroupID != "" {
+		event.SidechainGroupID = &message.SidechainGroupID
+	}
+	f.emit(chat.OutputEvent, event)
+}
+
+// Page reads rows for the window, with streaming text as it now stands. See store.Page.
+func (f *Feed) Page(sessionID string, seq int64, older, newer int) (chat.Page, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	page, err := f.store.Page(sessionID, seq, older, newer)
+	for i, message := range page.Messages {
+		if s := f.streams[message.ID]; s != nil {
+			message = s.message
+		}
+		message.Revision = f.number
+		page.Messages[i] = message.Preview()
+	}
+	return page, err
+}
+
+// DeleteAside removes the rows of an aside that has ended.
+func (f *Feed) DeleteAside(sessionID, groupID string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err := f.store.DeleteAside(sessionID, groupID); err != nil {
+		return err
+	}
+	f.emit(chat.RemovedEvent, chat.Event{SessionID: sessionID, SidechainGroupID: &groupID})
+	return nil
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/migrations"
+)
+
+func migrate(db *sql.DB, path string) error { return migrateWith(db, path, migrations.Files) }
+
+// migrateWith applies each pending migration in a transaction of its own, after one backup.
+func migrateWith(db *sql.DB, path string, files fs.FS) error {
+	ctx := context.Background()
+	migrator, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	if err != nil {
+		return err
+	}
+	current, target, err := migrator.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case current == target:
+		return nil
+	case current > target:
+		return chat.Refuse("This database was written by a newer version of Asides (format %d; this version reads up to %d). "+
+			"Update Asides to open it. Nothing was changed.", current, target)
+	case current > 0:
+		if err := backUp(db, fmt.Sprintf("%s.format-%d.backup", path, current)); err != nil {
+			return fmt.Errorf("back up the database: %w", err)
+		}
+	}
+	_, err = migrator.Up(ctx)
+	return err
+}
+
+// backUp writes a private copy, which gets its name only once it is whole.
+func backUp(db *sql.DB, path string) error {
+	partial := path + ".partial"
+	if err := os.WriteFile(partial, nil, 0o600); err != nil {
+		return err
+	}
+	if _, err := db.Exec(`VACUUM INTO ?`, partial); err != nil {
+		_ = os.Remove(partial)
+		return err
+	}
+	return os.Rename(partial, path)
+}

@@ -1,0 +1,168 @@
+// Package store keeps everything in one SQLite file.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// FileName is the database's name in the data folder.
+const FileName = "asides.db"
+
+// Store is the database. Writes take turns on one connection, and reads never wait for them.
+type Store struct {
+	writer, reader *sqlx.DB
+}
+
+// Open opens the database in a folder, creating or migrating it as needed.
+func Open(folder string) (*Store, error) {
+	path := filepath.Join(folder, FileName)
+	// SQLite gives its journal files the mode of the database, so that is created first.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, chat.Refuse("Asides can't open its database: %v.", err)
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	s := &Store{
+		writer: connect(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"+
+			"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(8388608)"),
+		reader: connect(path, "_pragma=query_only(1)"),
+	}
+	s.writer.SetMaxOpenConns(1)
+	if err := migrate(s.writer.DB, path); err != nil {
+		return nil, errors.Join(explain(err), s.Close())
+	}
+	return s, nil
+}
+
+func connect(path, options string) *sqlx.DB {
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	// Opening is lazy and fails only for an unknown driver.
+	return sqlx.MustOpen("sqlite", location.String()+"?_pragma=busy_timeout(5000)&"+options)
+}
+
+// Close ends both connections.
+func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+
+// Check reads the whole database in a folder, without changing it, and reports any damage.
+func Check(folder string) (err error) {
+	db := connect(filepath.Join(folder, FileName), "mode=ro")
+	defer func() { err = errors.Join(err, db.Close()) }()
+	var verdict string
+	if err := db.Get(&verdict, `PRAGMA quick_check(1)`); err != nil {
+		return explain(err)
+	}
+	if verdict != "ok" {
+		return errDamaged
+	}
+	return nil
+}
+
+var errDamaged = chat.Refuse("The database is damaged, and Asides has left it as it is. "+
+	"Restore %s from a backup, or move it out of the data folder to start afresh.", FileName)
+
+// explain turns the failures that a user can act on into sentences.
+func explain(err error) error {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch failure.Code() & 0xff {
+	case sqlite3.SQLITE_FULL:
+		return chat.Refuse("The disk is full, so Asides can't save. Free some space and try again.")
+	case sqlite3.SQLITE_IOERR:
+		return chat.Refuse("Asides can't write to its database. The disk may be full or failing.")
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return errDamaged
+	}
+	return err
+}
+
+func failed(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", action, explain(err))
+}
+
+func (s *Store) exec(action, query string, args ...any) error {
+	_, err := s.writer.Exec(query, args...)
+	return failed(action, err)
+}
+
+// write runs change in one transaction.
+func (s *Store) write(action string, change func(*sqlx.Tx) error) error {
+	tx, err := s.writer.BeginTxx(context.Background(), nil)
+	if err != nil {
+		return failed(action, err)
+	}
+	defer tx.Rollback() //nolint:errcheck // It has nothing to undo after a commit.
+	if err := change(tx); err != nil {
+		return failed(action, err)
+	}
+	return failed(action, tx.Commit())
+}
+
+// erase runs a deletion, then empties the write-ahead log, which still holds what was deleted.
+func (s *Store) erase(action string, change func(*sqlx.Tx) error) error {
+	if err := s.write(action, change); err != nil {
+		return err
+	}
+	return s.exec(action, `PRAGMA wal_checkpoint(TRUNCATE)`)
+}
+
+// list reads every row of a query. fields gives the destinations of one row's columns.
+func list[T any](s *Store, action string, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := s.reader.Query(query, args...)
+	if err != nil {
+		return nil, failed(action, err)
+	}
+	defer rows.Close()
+	items := []T{}
+	for rows.Next() {
+		var item T
+		if err := rows.Scan(fields(&item)...); err != nil {
+			return nil, failed(action, err)
+		}
+		items = append(items, item)
+	}
+	return items, failed(action, rows.Err())
+}
+
+// optional reads one value, and leaves the destination alone when there is no row.
+func (s *Store) optional(action string, into any, query string, args ...any) error {
+	err := s.reader.QueryRow(query, args...).Scan(into)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return failed(action, err)
+}
+
+// marks returns one placeholder for each of a list of columns.
+func marks(columns string) string { return "?" + strings.Repeat(", ?", strings.Count(columns, ",")) }
+
+// fromExcluded returns the assignments of an upsert. It leaves out the id: assigning a key makes
+// SQLite check every row that refers to it.
+func fromExcluded(columns string) string {
+	var assignments []string
+	for column := range strings.SplitSeq(columns, ",") {
+		if column = strings.TrimSpace(column); column != "id" {
+			assignments = append(assignments, column+" = excluded."+column)
+		}
+	}
+	return strings.Join(assignments, ", ")
+}
