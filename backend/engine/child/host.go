@@ -1,0 +1,121 @@
+// Package child finds and starts the agents' programs, and sees that none outlives the app.
+package child
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Host starts programs in the user's environment.
+type Host struct {
+	environ   []string
+	tag       string
+	loginPath func() string
+
+	mu    sync.Mutex
+	guard func() // Ends the guard; nil until a program has been started.
+}
+
+// NewHost makes a Host whose programs inherit the given environment.
+func NewHost(environ []string) *Host {
+	h := &Host{environ: environ, tag: uuid.NewString()}
+	h.loginPath = sync.OnceValue(h.askLoginShell)
+	return h
+}
+
+// Getenv reads a variable of the user's environment.
+func (h *Host) Getenv(name string) string {
+	for _, entry := range slices.Backward(h.environ) {
+		if key, value, _ := strings.Cut(entry, "="); sameName(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+func sameName(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}
+
+// Home is the user's home folder.
+func (h *Host) Home() string {
+	if runtime.GOOS == "windows" {
+		return h.Getenv("USERPROFILE")
+	}
+	return h.Getenv("HOME")
+}
+
+// Find looks for a program on the app's PATH and then on the login shell's, which a desktop
+// launcher does not pass on.
+func (h *Host) Find(name string) (path string, found bool) {
+	for _, folders := range []func() string{func() string { return h.Getenv("PATH") }, h.loginPath} {
+		for _, folder := range filepath.SplitList(folders()) {
+			// A relative entry would run a program out of the project folder.
+			if !filepath.IsAbs(folder) {
+				continue
+			}
+			if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+				return path, true
+			}
+		}
+	}
+	return "", false
+}
+
+// path is the PATH that programs get: they need their own tools, such as node, as much as the app needs them.
+func (h *Host) path() string {
+	folders := filepath.SplitList(h.Getenv("PATH"))
+	for _, folder := range filepath.SplitList(h.loginPath()) {
+		if !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return strings.Join(folders, string(os.PathListSeparator))
+}
+
+func (h *Host) askLoginShell() string {
+	shell := loginShell(h.Getenv("SHELL"))
+	if shell == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	// Start-up files may print anything, so the answer is marked.
+	const mark = "\n__asides_path__\n"
+	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", "echo; echo __asides_path__; printenv PATH")
+	cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = h.environ, detached(), 200*time.Millisecond
+	out, _ := cmd.Output() // A shell that fails has added nothing to PATH.
+	_, answer, _ := strings.Cut(string(out), mark)
+	path, _, _ := strings.Cut(answer, "\n")
+	return path
+}
+
+// watch makes sure that the guard is up: it ends all programs if the app dies.
+func (h *Host) watch() (err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.guard == nil {
+		h.guard, err = startGuard(h.tag)
+	}
+	return err
+}
+
+// Close ends everything that the programs have left running.
+func (h *Host) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.guard != nil {
+		sweep(h.tag)
+		h.guard()
+		h.guard = nil
+	}
+}

@@ -1,0 +1,192 @@
+package child
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// Command is a program to start.
+type Command struct {
+	// Name is what the user calls the program.
+	Name string
+	// Path comes from Host.Find.
+	Path   string
+	Args   []string
+	Folder string
+	// Env is laid over the user's environment. An empty value removes the variable.
+	Env map[string]string
+}
+
+// Process is a running program. It reads the program's output and writes to its input.
+type Process struct {
+	name   string
+	tag    string
+	cmd    *exec.Cmd
+	stdout *os.File
+	stderr tail
+	input  *outbox
+	exited chan struct{}
+	err    error
+}
+
+// grace is how long a program gets to end by itself.
+const grace = 2 * time.Second
+
+// Start runs a program. The caller reads it to the end, and calls End.
+func (h *Host) Start(command Command) (*Process, error) {
+	if info, err := os.Stat(command.Folder); err != nil || !info.IsDir() {
+		return nil, MissingFolder(command.Folder)
+	}
+	if err := h.watch(); err != nil {
+		return nil, fmt.Errorf("start the process guard: %w", err)
+	}
+	p := &Process{name: command.Name, tag: h.tag + "/" + uuid.NewString(), exited: make(chan struct{})}
+	p.cmd = exec.Command(command.Path, command.Args...)
+	p.cmd.Dir, p.cmd.Env, p.cmd.SysProcAttr = command.Folder, h.environment(command, p.tag), detached()
+	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, 200*time.Millisecond
+	stdin, err := p.cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	// With a pipe of our own, output can still be read after the program has ended.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	p.stdout, p.cmd.Stdout = reader, writer
+	if err := errors.Join(p.cmd.Start(), writer.Close()); err != nil {
+		_ = reader.Close()
+		return nil, fmt.Errorf("%s could not be started: %w", command.Name, err)
+	}
+	adopt(p.cmd.Process.Pid)
+	p.input = newOutbox(stdin)
+	go func() {
+		p.err = p.cmd.Wait()
+		p.input.close()
+		close(p.exited)
+		_ = reader.SetReadDeadline(time.Now().Add(drain))
+	}()
+	return p, nil
+}
+
+// MissingFolder is the refusal for a project folder that is gone.
+func MissingFolder(folder string) error {
+	return chat.Refuse("The folder %s no longer exists. Restore it, or start a session in another folder.", folder)
+}
+
+func (h *Host) environment(command Command, tag string) []string {
+	// CLAUDECODE is inherited when the app is started from an agent's terminal, and upsets a child.
+	env := map[string]string{"PATH": h.path(), "PWD": command.Folder, "CLAUDECODE": "", tagVariable: tag}
+	for name, value := range command.Env {
+		env[name] = value
+	}
+	environ := slices.Clone(h.environ)
+	for name, value := range env {
+		environ = slices.DeleteFunc(environ, func(entry string) bool {
+			key, _, _ := strings.Cut(entry, "=")
+			return sameName(key, name)
+		})
+		if value != "" {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}
+
+// drain is how long a read waits once the program has ended: something that it started may hold the pipe open.
+const drain = 200 * time.Millisecond
+
+func (p *Process) Read(into []byte) (int, error) {
+	select {
+	case <-p.exited:
+		_ = p.stdout.SetReadDeadline(time.Now().Add(drain))
+	default:
+	}
+	n, err := p.stdout.Read(into)
+	if err != nil {
+		_ = p.stdout.Close()
+		err = io.EOF
+	}
+	return n, err
+}
+
+// Write queues data for the program's input. It never waits, even for a program that has hung.
+func (p *Process) Write(data []byte) (int, error) {
+	if !p.input.put(data) {
+		return 0, fmt.Errorf("%s is no longer running", p.name)
+	}
+	return len(data), nil
+}
+
+// PID is the program's process id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// End stops the program, by force if it must, and waits for it. Closing its input would not do:
+// an agent finishes its turn first, and spends meanwhile. With all, whatever it started ends too.
+func (p *Process) End(all bool) {
+	select {
+	case <-p.exited:
+	default:
+		terminate(p.cmd.Process)
+	}
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+		all = true
+		_ = p.cmd.Process.Kill()
+		<-p.exited
+	}
+	if all {
+		sweep(p.tag)
+	}
+}
+
+// Cause is for a program whose output ended unasked. It ends all that is left of it, and says what happened.
+func (p *Process) Cause() error {
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+	}
+	p.End(true)
+	how := "exit status 0"
+	if p.err != nil {
+		how = p.err.Error()
+	}
+	if said := p.Stderr(); said != "" {
+		return fmt.Errorf("%s ended unexpectedly (%s): %s", p.name, how, said)
+	}
+	return fmt.Errorf("%s ended unexpectedly (%s)", p.name, how)
+}
+
+// Stderr is the end of what the program has written to its error output.
+func (p *Process) Stderr() string {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(string(p.stderr.data), ""))
+}
+
+// tail keeps the last of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const keep = 1000
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, data[max(0, len(data)-keep):]...)
+	t.data = t.data[max(0, len(t.data)-keep):]
+	return len(data), nil
+}

@@ -1,0 +1,58 @@
+package child
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// tagVariable marks a program and everything that it starts. A process group would not do: agents
+// put each shell command in a group of its own.
+const tagVariable = "ASIDES_PROCESS"
+
+// sweep kills the processes whose tag starts with the given one, and their descendants, which may
+// have cleared their environment. It goes round again, since one may have forked meanwhile.
+func sweep(tag string) {
+	for range 100 {
+		doomed := tagged(tag)
+		if len(doomed) == 0 {
+			return
+		}
+		kill(withDescendants(doomed))
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func kill(pids []int32) {
+	for _, pid := range pids {
+		_ = (&process.Process{Pid: pid}).Kill() // It may have ended by itself.
+	}
+}
+
+func tagged(tag string) (found []int32) {
+	pids, _ := process.Pids()
+	for _, pid := range pids {
+		// Other users' processes cannot be read, and are not ours.
+		environ, _ := (&process.Process{Pid: pid}).Environ()
+		if slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, tagVariable+"="+tag) }) {
+			found = append(found, pid)
+		}
+	}
+	return found
+}
+
+func withDescendants(family []int32) []int32 {
+	children := map[int32][]int32{}
+	pids, _ := process.Pids()
+	for _, pid := range pids {
+		if parent, err := (&process.Process{Pid: pid}).Ppid(); err == nil && !slices.Contains(family, pid) {
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	for i := 0; i < len(family); i++ {
+		family = append(family, children[family[i]]...)
+	}
+	return family
+}

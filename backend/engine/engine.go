@@ -1,0 +1,70 @@
+// Package engine is the interface through which a session drives a coding agent. An engine's wire
+// format never leaves its own package.
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// Engine starts one provider's agent.
+type Engine interface {
+	// Start returns once the process can take a message. ctx bounds the start, not the process.
+	// After an error no process is left, and the sink hears no Exited.
+	Start(ctx context.Context, launch Launch, sink Sink) (Process, error)
+	// Inspect lists what can be chosen, without calling a model or leaving a conversation behind.
+	// The folder is a trusted one, or empty for none.
+	Inspect(ctx context.Context, folder string) (chat.Catalog, error)
+}
+
+// Launch says which conversation a process carries on.
+type Launch struct {
+	Folder string
+	// ConversationID is empty for a new conversation.
+	ConversationID string
+	Choices        chat.Choices
+	Grants         chat.Grants
+	// Branch carries on in a copy of the conversation, cut after the entry BranchAt if that is set.
+	// Only engines that can fork are asked to.
+	Branch   bool
+	BranchAt string
+}
+
+// ErrConversationGone is Start's error when the engine no longer has the conversation.
+var ErrConversationGone = errors.New("the engine no longer has this conversation")
+
+// ErrNeedsRestart is Configure's error for a change that only a new process can make.
+var ErrNeedsRestart = errors.New("the change needs a new process")
+
+// Input is a message from the user.
+type Input struct {
+	// ID is a UUID. An engine that keeps entries by id gives the entry this one.
+	ID    string
+	Text  string
+	Files []chat.File
+}
+
+// Process is a running agent. Its methods may be called from any goroutine, but only Send, Tell,
+// Answer and Interrupt from within the sink: they queue their write and do not wait for the agent.
+type Process interface {
+	// Send begins a turn, which the sink sees end with one TurnEnded or with Exited.
+	Send(Input) error
+	// Tell adds text to the conversation, ahead of the next Send, without beginning a turn.
+	Tell(text string) error
+	// Answer settles a prompt.
+	Answer(chat.Decision) error
+	// Interrupt asks the turn to end. Open prompts are withdrawn.
+	Interrupt() error
+	// Configure applies new choices.
+	Configure(ctx context.Context, choices chat.Choices) error
+	// Close ends the process and returns after the sink has heard Exited. With sweep it also ends
+	// whatever the agent has left running.
+	Close(sweep bool)
+}
+
+// FileSuggester is an Engine that can complete the name of a file in a trusted folder.
+type FileSuggester interface {
+	SuggestFiles(ctx context.Context, folder, query string) ([]string, error)
+}

@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// Sink hears a process's events, one at a time and in order.
+type Sink func(Event)
+
+// Event is one of the types in this file. Ids need only be unique within one process.
+type Event interface{ isEvent() }
+
+type event struct{}
+
+func (event) isEvent() {}
+
+// Opened names the conversation. It comes before the first output, and again if anything in it changes.
+type Opened struct {
+	event
+	ConversationID string
+	Setup          chat.Setup
+}
+
+// TurnBegan announces a turn that the agent began by itself. It may also follow a Send.
+type TurnBegan struct{ event }
+
+// Wrote adds to a block of text or thinking. A block ends when another with the same parent or a
+// tool call begins, or with the turn.
+type Wrote struct {
+	event
+	ID string
+	// ParentID is the tool call whose subagent is writing.
+	ParentID string
+	Kind     chat.Kind
+	Text     string
+	// Whole means that Text replaces what came before, and ends the block.
+	Whole bool
+}
+
+// Called begins a tool call, or describes it anew. With Tool.Prompt set it waits for an Answer.
+type Called struct {
+	event
+	ID       string
+	ParentID string
+	Tool     chat.Tool
+}
+
+// Withdrawn says that a prompt needs no answer any more.
+type Withdrawn struct {
+	event
+	PromptID string
+}
+
+// Returned ends a tool call.
+type Returned struct {
+	event
+	ID string
+	// ParentID is as in Called.
+	ParentID string
+	Output   string
+	Failed   bool
+	// Edits, if set, replace those that the call announced.
+	Edits []chat.Edit
+}
+
+// Billed gives the usage of one model response so far. A later one with the same id replaces it.
+type Billed struct {
+	event
+	ResponseID string
+	Model      string
+	Usage      chat.Usage
+	// Multiplier scales the model's rate, as fast mode does. 0 means 1.
+	Multiplier float64
+	// USD is set by an engine that prices its own responses.
+	USD *float64
+	// Side marks a response outside the conversation's own thread, such as a subagent's.
+	Side bool
+	// SentAt is when the request went out, or shortly before.
+	SentAt time.Time
+}
+
+// Filled gives the size of the conversation and of the model's window. 0 means unknown.
+type Filled struct {
+	event
+	Tokens, Window int
+}
+
+// Advanced gives the id of the conversation's newest entry.
+type Advanced struct {
+	event
+	Tip string
+}
+
+// Waiting explains a pause, such as a retry. Empty text ends it.
+type Waiting struct {
+	event
+	Text string
+}
+
+// Noted is a remark for the transcript that is not the model's.
+type Noted struct {
+	event
+	Text string
+}
+
+// Compacted says that the conversation was replaced by a summary. A Filled follows if the size is known.
+type Compacted struct {
+	event
+	Before int
+}
+
+// Cleared says that the agent has forgotten the conversation.
+type Cleared struct{ event }
+
+// Busy counts the jobs that run on between turns.
+type Busy struct {
+	event
+	Jobs int
+}
+
+// Granted adds to what is allowed for the whole session.
+type Granted struct {
+	event
+	Grants chat.Grants
+}
+
+// Switched says that the permission mode changed from within, as it does when a plan is approved.
+type Switched struct {
+	event
+	PermissionMode string
+}
+
+// Ending is how a turn ended.
+type Ending int
+
+// The endings. A Refused turn failed for a reason that the user can mend, such as a rejected model.
+const (
+	Completed Ending = iota
+	Stopped
+	Failed
+	Refused
+	OverBudget
+)
+
+// TurnEnded ends a turn.
+type TurnEnded struct {
+	event
+	Ending Ending
+	// Reason is a sentence, for Failed and Refused.
+	Reason string
+}
+
+// Exited is a process's last event. Err names the cause, and is nil after a Close.
+type Exited struct {
+	event
+	Err error
+}
