@@ -1,0 +1,26 @@
+// Scripted makes a sandbox for tests in other languages. It prints the sandbox as one line of JSON,
+// and removes it when its input closes.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"os"
+
+	"github.com/asides-app/asides/tests/sandbox"
+)
+
+func main() {
+	box, err := sandbox.New()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err = json.NewEncoder(os.Stdout).Encode(box); err == nil {
+		_, err = io.Copy(io.Discard, os.Stdin)
+	}
+	if err := errors.Join(err, box.Close()); err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,54 @@
+// Package model is a scripted Messages API. It records what it is sent, and simulates the prefix cache.
+package model
+
+import "strings"
+
+// Rule scripts the replies to a user message.
+type Rule struct {
+	// Match is looked for in the last text that the user wrote. The newest matching rule wins.
+	Match string `json:"match"`
+	// Replies go to the successive requests of that turn. The last one repeats.
+	Replies []Reply `json:"replies"`
+}
+
+// Reply is one response of the model.
+type Reply struct {
+	Thinking string `json:"thinking,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Tools    []Tool `json:"tools,omitempty"`
+	// Endless goes on writing after Text until max_tokens.
+	Endless bool `json:"endless,omitempty"`
+	// Chunk is the number of characters in a delta, 24 if unset, and PauseMillis the wait before each.
+	Chunk       int `json:"chunk,omitempty"`
+	PauseMillis int `json:"pauseMillis,omitempty"`
+	// Gate holds the response after its text, until it is released.
+	Gate string `json:"gate,omitempty"`
+	// Status fails the request with that code and the message Error.
+	Status int    `json:"status,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+// Tool is a call that the model makes.
+type Tool struct {
+	Name  string         `json:"name"`
+	Input map[string]any `json:"input"`
+}
+
+// Say is a reply of text alone.
+func Say(text string) Reply { return Reply{Text: text} }
+
+// Call is a reply of one tool call. The input is given as names and values in turn.
+func Call(name string, input ...any) Reply {
+	tool := Tool{Name: name, Input: map[string]any{}}
+	for i := 0; i+1 < len(input); i += 2 {
+		tool.Input[input[i].(string)] = input[i+1]
+	}
+	return Reply{Tools: []Tool{tool}}
+}
+
+func (r Rule) reply(request Request) (Reply, bool) {
+	if !strings.Contains(request.Prompt, r.Match) || len(r.Replies) == 0 {
+		return Reply{}, false
+	}
+	return r.Replies[min(request.Round, len(r.Replies)-1)], true
+}

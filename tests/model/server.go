@@ -1,0 +1,167 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Server answers POST /v1/messages by its rules. With none that match, it says "Answer N.", where N
+// counts its requests.
+//
+// Tests in other languages drive it over HTTP: POST /script takes a Rule, POST /release/{gate} opens
+// a gate, POST /forget empties the cache, and GET /requests lists what it received.
+type Server struct {
+	*http.ServeMux
+
+	mu       sync.Mutex
+	rules    []Rule
+	requests []*Request
+	cache    cache
+	gates    map[string]chan struct{}
+	// changed is closed and replaced whenever a request begins or ends.
+	changed chan struct{}
+}
+
+// New makes a Server with an empty cache.
+func New() *Server {
+	s := &Server{ServeMux: http.NewServeMux(), cache: cache{}, gates: map[string]chan struct{}{}, changed: make(chan struct{})}
+	s.HandleFunc("POST /v1/messages", s.answer)
+	s.HandleFunc("POST /script", func(w http.ResponseWriter, r *http.Request) {
+		var rule Rule
+		if err := json.NewDecoder(r.Body).Decode(&rule); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		s.On(rule.Match, rule.Replies...)
+	})
+	s.HandleFunc("POST /release/{gate}", func(_ http.ResponseWriter, r *http.Request) { s.Release(r.PathValue("gate")) })
+	s.HandleFunc("POST /forget", func(http.ResponseWriter, *http.Request) { s.Forget() })
+	s.HandleFunc("GET /requests", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(s.Requests()) })
+	return s
+}
+
+// On adds a rule.
+func (s *Server) On(match string, replies ...Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rules = append(s.rules, Rule{match, replies})
+}
+
+// Forget empties the cache.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cache = cache{}
+}
+
+// NeverCache turns the cache off.
+func (s *Server) NeverCache() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cache = nil
+}
+
+func (s *Server) gate(name string) chan struct{} {
+	if s.gates[name] == nil {
+		s.gates[name] = make(chan struct{})
+	}
+	return s.gates[name]
+}
+
+// Release opens a gate for good.
+func (s *Server) Release(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	select {
+	case <-s.gate(name):
+	default:
+		close(s.gate(name))
+	}
+}
+
+// Requests lists what the server has received.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	requests := make([]Request, len(s.requests))
+	for i, request := range s.requests {
+		requests[i] = *request
+	}
+	return requests
+}
+
+// Drain is Requests, after which the server forgets those that have ended.
+func (s *Server) Drain() (requests []Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = slices.DeleteFunc(s.requests, func(request *Request) bool {
+		requests = append(requests, *request)
+		return request.Ended
+	})
+	return requests
+}
+
+// Await returns the newest request that passes the test, once there is one.
+func (s *Server) Await(ctx context.Context, test func(Request) bool) (Request, error) {
+	for {
+		s.mu.Lock()
+		changed := s.changed
+		s.mu.Unlock()
+		for _, request := range slices.Backward(s.Requests()) {
+			if test(request) {
+				return request, nil
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return Request{}, ctx.Err()
+		}
+	}
+}
+
+func (s *Server) change(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
+	request := &Request{At: time.Now(), Header: r.Header}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	request.Body = string(body)
+	parts := request.parse()
+	out := &response{server: s, request: request, w: w, ctx: r.Context()}
+	s.change(func() {
+		s.requests = append(s.requests, request)
+		out.reply = s.reply(*request)
+		if out.reply.Status == 0 {
+			request.Usage = s.cache.bill(parts)
+		}
+		if out.reply.Gate != "" {
+			out.gate = s.gate(out.reply.Gate)
+		}
+	})
+	defer s.change(func() { request.Ended = true })
+	out.write()
+}
+
+func (s *Server) reply(request Request) Reply {
+	for _, rule := range slices.Backward(s.rules) {
+		if reply, ok := rule.reply(request); ok {
+			return reply
+		}
+	}
+	return Say(fmt.Sprintf("Answer %d.", len(s.requests)))
+}
