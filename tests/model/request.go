@@ -14,6 +14,7 @@ import (
 type Request struct {
 	// At is when its headers arrived.
 	At        time.Time   `json:"at"`
+	Path      string      `json:"path"`
 	Header    http.Header `json:"header"`
 	Body      string      `json:"body"`
 	Model     string      `json:"model"`

@@ -36,15 +36,15 @@ var errorTypes = map[int]string{
 
 func newID(prefix string) string { return prefix + strings.ReplaceAll(uuid.NewString(), "-", "")[:24] }
 
-func (r *response) write() {
-	if r.reply.Status != 0 {
-		r.w.Header().Set("Content-Type", "application/json")
-		r.w.WriteHeader(r.reply.Status)
-		kind := cmp.Or(errorTypes[r.reply.Status], "api_error")
-		_ = json.NewEncoder(r.w).Encode(object{"type": "error", "error": object{"type": kind, "message": r.reply.Error}})
-		return
-	}
-	r.w.Header().Set("Content-Type", "text/event-stream")
+// fail writes an error in a shape that the clients of all three APIs read.
+func (r *response) fail() {
+	r.w.Header().Set("Content-Type", "application/json")
+	r.w.WriteHeader(r.reply.Status)
+	kind := cmp.Or(errorTypes[r.reply.Status], "api_error")
+	_ = json.NewEncoder(r.w).Encode(object{"type": "error", "error": object{"type": kind, "message": r.reply.Error}})
+}
+
+func (r *response) writeMessage() {
 	usage := r.request.Usage
 	r.event("message_start", object{"message": object{
 		"id": newID("msg_"), "type": "message", "role": "assistant", "model": r.request.Model, "content": []any{},
@@ -110,8 +110,8 @@ func (r *response) block(start object, fill func()) {
 	r.index++
 }
 
-// stream writes text in chunks, and bills each as it goes: a client that hangs up pays for no more.
-func (r *response) stream(kind, field, text string) {
+// chunks writes text in pieces, and bills each as it goes: a client that hangs up pays for no more.
+func (r *response) chunks(text string, write func(chunk string)) {
 	for chunk := range slices.Chunk([]rune(text), cmp.Or(r.reply.Chunk, 24)) {
 		time.Sleep(time.Duration(r.reply.PauseMillis) * time.Millisecond)
 		if r.full() || r.ctx.Err() != nil {
@@ -121,8 +121,12 @@ func (r *response) stream(kind, field, text string) {
 		r.server.mu.Lock()
 		r.request.Usage.Output = r.tokens()
 		r.server.mu.Unlock()
-		r.delta(object{"type": kind, field: string(chunk)})
+		write(string(chunk))
 	}
+}
+
+func (r *response) stream(kind, field, text string) {
+	r.chunks(text, func(chunk string) { r.delta(object{"type": kind, field: chunk}) })
 }
 
 func (r *response) delta(delta object) {

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// Server answers POST /v1/messages by its rules. With none that match, it says "Answer N.", where N
-// counts its requests.
+// Server answers Anthropic's Messages API, OpenAI's Responses API and the Gemini API by its rules.
+// With none that match, it says "Answer N.", where N counts its requests.
 //
 // Tests in other languages drive it over HTTP: POST /script takes a Rule, POST /release/{gate} opens
 // a gate, POST /forget empties the cache, and GET /requests lists what it received.
@@ -31,7 +31,9 @@ type Server struct {
 // New makes a Server with an empty cache.
 func New() *Server {
 	s := &Server{ServeMux: http.NewServeMux(), cache: cache{}, gates: map[string]chan struct{}{}, changed: make(chan struct{})}
-	s.HandleFunc("POST /v1/messages", s.answer)
+	s.speak("POST /v1/messages", (*Request).parse, (*response).writeMessage)
+	s.speak("POST /v1/responses", (*Request).parseResponses, (*response).writeResponses)
+	s.speak("POST /v1beta/models/{call}", (*Request).parseGemini, (*response).writeGemini)
 	s.HandleFunc("POST /script", func(w http.ResponseWriter, r *http.Request) {
 		var rule Rule
 		if err := json.NewDecoder(r.Body).Decode(&rule); err != nil {
@@ -134,14 +136,19 @@ func (s *Server) change(change func()) {
 	s.changed = make(chan struct{})
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
-	request := &Request{At: time.Now(), Header: r.Header}
+// speak serves one maker's API, given how its requests are read and its replies written.
+func (s *Server) speak(pattern string, parse func(*Request) []part, write func(*response)) {
+	s.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, parse, write) })
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, parse func(*Request) []part, write func(*response)) {
+	request := &Request{At: time.Now(), Path: r.URL.Path, Header: r.Header}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return
 	}
 	request.Body = string(body)
-	parts := request.parse()
+	parts := parse(request)
 	out := &response{server: s, request: request, w: w, ctx: r.Context()}
 	s.change(func() {
 		s.requests = append(s.requests, request)
@@ -154,7 +161,12 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		}
 	})
 	defer s.change(func() { request.Ended = true })
-	out.write()
+	if out.reply.Status != 0 {
+		out.fail()
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	write(out)
 }
 
 func (s *Server) reply(request Request) Reply {

@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"io"
 	"log"
 	"os"
@@ -13,11 +14,19 @@ import (
 )
 
 func main() {
+	engines := flag.Bool("engines", false, "also install the pinned Codex, Gemini CLI, Kimi Code and OpenCode")
+	flag.Parse()
 	box, err := sandbox.New()
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err = json.NewEncoder(os.Stdout).Encode(box); err == nil {
+	if *engines {
+		err = box.AddEngines()
+	}
+	if err == nil {
+		err = json.NewEncoder(os.Stdout).Encode(box)
+	}
+	if err == nil {
 		_, err = io.Copy(io.Discard, os.Stdin)
 	}
 	if err := errors.Join(err, box.Close()); err != nil {
