@@ -1,0 +1,34 @@
+import type { chat, main } from "../../wailsjs/go/models";
+import { EventsOn, OnFileDrop } from "../../wailsjs/runtime/runtime";
+
+/** The methods bound in app.go. They run concurrently, and a list that is empty may arrive as null. */
+export * as backend from "../../wailsjs/go/main/App";
+export type { chat, main };
+
+type EventName =
+  | "session:output"
+  | "session:aside-removed"
+  | "session:changed"
+  | "session:deleted"
+  | "session:queue"
+  | "session:reload"
+  | "settings:changed"
+  | "app:problem"
+  | "app:open";
+
+/** Events can overtake each other: the higher number is the newer. Returns the way to stop listening. */
+export const onEvent: (name: EventName, listener: (event: chat.Event) => void) => () => void = EventsOn;
+
+/** Hears the native menus. */
+export const onCommand = (listener: (id: string) => void) => EventsOn("app:command", listener);
+
+export const onDroppedPaths = (listener: (paths: string[]) => void) =>
+  OnFileDrop((_x, _y, paths) => listener(paths), false);
+
+export const attachmentUrl = (attachment: chat.Attachment) => `/attachments/${attachment.id}`;
+
+/** Decodes a rejection. What the backend did not write, such as the bridge's own errors, is a fault. */
+export function failureOf(error: unknown): main.Failure {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.startsWith('{"code":') ? JSON.parse(message) : { code: "INTERNAL", message };
+}

@@ -1,0 +1,20 @@
+import { memo } from "react";
+import { useCurrentSession } from "../../state/sessions";
+import { count } from "../../ui/format";
+import { Spinner } from "../../ui/marks";
+
+export const Progress = memo(() => {
+  const session = useCurrentSession();
+  const jobs = session?.background ? `${count(session.background, "background job")} running` : "";
+  const text = session?.status === "working" ? session.activity || "Working…" : session?.activity || jobs;
+  return (
+    <div role="status" className="min-h-px text-sm text-faint">
+      {text && (
+        <p className="flex items-center gap-2 py-1.5">
+          <Spinner />
+          {text}
+        </p>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,36 @@
+import { useState } from "react";
+import type { chat } from "../../api";
+import { Button } from "../../ui/Button";
+import { Attachments } from "../composer/Attachments";
+import { LongText } from "./tools/Scrollbox";
+
+const SHOWN_CHARACTERS = 2000;
+
+/** What the user sent, exactly as typed. Only quotations are set apart. */
+export function TypedText({ message: { text, attachments } }: { message: chat.Message }) {
+  const [whole, setWhole] = useState(false);
+  const long = text.length > SHOWN_CHARACTERS;
+  const parts = (long ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text).split(/((?:^> .*\n?)+)/m);
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5 whitespace-pre-wrap wrap-anywhere">
+      {whole ? (
+        <LongText label="Whole message" text={text} />
+      ) : (
+        parts.map((part, index) => {
+          if (index % 2 === 0) return part.trim() && <p key={index}>{part.replace(/^\n+|\n+$/g, "")}</p>;
+          return (
+            <blockquote key={index} className="border-l-2 border-line-strong pl-2.5 text-muted">
+              {part.replace(/^> /gm, "").trimEnd()}
+            </blockquote>
+          );
+        })
+      )}
+      {long && (
+        <Button small data-discloses className="self-start" onClick={() => setWhole(!whole)}>
+          {whole ? "Show less" : "Show all"}
+        </Button>
+      )}
+      <Attachments attachments={attachments} />
+    </div>
+  );
+}

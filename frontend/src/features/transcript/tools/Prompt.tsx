@@ -1,0 +1,86 @@
+import { useState } from "react";
+import type { chat } from "../../../api";
+import { report } from "../../../state/toasts";
+import { focusComposer } from "../../../state/view";
+import { Button } from "../../../ui/Button";
+import { Input } from "../../../ui/Field";
+import { projectPath } from "./paths";
+import { Questions } from "./Questions";
+import { ToolBody } from "./ToolBody";
+
+export type Answer = (decision: chat.Decision) => Promise<void>;
+export type Decide = (decision: Omit<chat.Decision, "promptId">) => void;
+
+function titleOf({ kind, name, subject }: chat.Tool) {
+  const titles: Partial<Record<chat.Tool["kind"], string>> = {
+    command: "Run this command?",
+    edit: "Make this change?",
+    read: `Read ${projectPath(subject)}?`,
+    plan: "Go ahead with this plan?",
+    question: "The agent has a question",
+  };
+  return titles[kind] ?? `Use ${name}?`;
+}
+
+/** A call that waits for the user. It never takes the focus, so that typing cannot answer it by accident. */
+export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat.Prompt; answer: Answer }) {
+  const [sent, setSent] = useState(false);
+  const decide: Decide = (decision) => {
+    setSent(true);
+    focusComposer();
+    answer({ promptId: prompt.id, ...decision }).catch((error) => {
+      setSent(false);
+      report(error);
+    });
+  };
+  return (
+    <div className="py-2">
+      <fieldset
+        aria-label={titleOf(tool)}
+        disabled={sent}
+        className="flex min-w-0 flex-col gap-2.5 rounded-xl border border-accent/50 bg-accent-soft p-3.5"
+      >
+        <p className="text-sm font-semibold wrap-anywhere">{titleOf(tool)}</p>
+        {tool.kind === "question" ? (
+          <Questions questions={tool.questions ?? []} decide={decide} />
+        ) : (
+          <>
+            <ToolBody tool={tool} />
+            {prompt.reason && <p className="text-xs text-muted wrap-anywhere">{prompt.reason}</p>}
+            <Verdicts plan={tool.kind === "plan"} grant={prompt.grant} decide={decide} />
+          </>
+        )}
+      </fieldset>
+    </div>
+  );
+}
+
+function Verdicts({ plan, grant, decide }: { plan: boolean; grant?: string; decide: Decide }) {
+  const [note, setNote] = useState("");
+  const deny = () => decide({ verdict: "deny", note: note.trim() });
+  const hint = plan ? "What should change?" : "Or say what to do instead";
+  return (
+    <>
+      <div className="flex flex-wrap gap-1.5">
+        <Button tone="primary" onClick={() => decide({ verdict: "allow" })}>
+          {plan ? "Approve" : "Allow once"}
+        </Button>
+        {(plan || grant) && (
+          <Button onClick={() => decide({ verdict: "allowSession" })}>
+            {plan ? "Approve and accept edits" : "Allow for this session"}
+          </Button>
+        )}
+        <Button onClick={deny}>{plan ? "Keep planning" : "Deny"}</Button>
+        <Input
+          aria-label={hint}
+          placeholder={hint}
+          className="min-w-48! flex-1"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={(event) => event.key === "Enter" && note.trim() && deny()}
+        />
+      </div>
+      {!plan && grant && <p className="text-xs text-muted wrap-anywhere">For this session: {grant}</p>}
+    </>
+  );
+}

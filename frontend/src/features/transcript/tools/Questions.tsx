@@ -1,0 +1,90 @@
+import { useId, useState } from "react";
+import type { chat } from "../../../api";
+import { Button } from "../../../ui/Button";
+import { Input } from "../../../ui/Field";
+import type { Decide } from "./Prompt";
+
+interface Reply {
+  picked: string[];
+  typed: string;
+}
+
+const NO_REPLY: Reply = { picked: [], typed: "" };
+
+const wordsOf = ({ picked, typed } = NO_REPLY) => [...picked, typed.trim()].filter(Boolean).join(", ");
+
+export function Questions({ questions, decide }: { questions: chat.Question[]; decide: Decide }) {
+  const [replies, setReplies] = useState<Record<number, Reply>>({});
+  const answers = Object.fromEntries(questions.map(({ text }, index) => [text, wordsOf(replies[index])]));
+  const complete = Object.values(answers).every(Boolean);
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        decide({ verdict: "allow", answers });
+      }}
+    >
+      {questions.map((question, index) => (
+        <Question
+          key={question.text}
+          question={question}
+          reply={replies[index] ?? NO_REPLY}
+          onChange={(reply) => setReplies({ ...replies, [index]: reply })}
+        />
+      ))}
+      <div className="flex gap-1.5">
+        <Button type="submit" tone="primary" disabled={!complete}>
+          Answer
+        </Button>
+        <Button onClick={() => decide({ verdict: "deny" })}>Dismiss</Button>
+      </div>
+    </form>
+  );
+}
+
+function Question({
+  question,
+  reply,
+  onChange,
+}: {
+  question: chat.Question;
+  reply: Reply;
+  onChange: (reply: Reply) => void;
+}) {
+  const name = useId();
+  const { text, options, multiple } = question;
+  const pick = (value: string, on: boolean) => {
+    const others = reply.picked.filter((each) => each !== value);
+    onChange(multiple ? { ...reply, picked: on ? [...others, value] : others } : { picked: [value], typed: "" });
+  };
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-1 text-sm">
+      <legend className="mb-1.5">{text}</legend>
+      {options?.map(({ value, label, description }) => (
+        <label
+          key={label}
+          className="flex cursor-pointer gap-2.5 rounded-lg border bg-raised px-2.5 py-1.5 has-checked:border-accent"
+        >
+          <input
+            type={multiple ? "checkbox" : "radio"}
+            name={name}
+            className="mt-1 shrink-0 self-start accent-accent"
+            checked={reply.picked.includes(value || label)}
+            onChange={(event) => pick(value || label, event.target.checked)}
+          />
+          <span className="min-w-0">
+            <span className="block font-medium">{label}</span>
+            <span className="text-xs text-muted">{description}</span>
+          </span>
+        </label>
+      ))}
+      <Input
+        aria-label="Your own answer"
+        placeholder="Your own answer"
+        value={reply.typed}
+        onChange={(event) => onChange({ picked: multiple ? reply.picked : [], typed: event.target.value })}
+      />
+    </fieldset>
+  );
+}

@@ -1,0 +1,43 @@
+import { create } from "zustand";
+import { backend, type chat } from "../api";
+import { editDraft } from "./drafts";
+import { inOrder } from "./order";
+import { report, toast } from "./toasts";
+
+/** The backend's own limit. A larger file is refused here so that it is never read into the window. */
+const MOST_MEGABYTES = 20;
+
+/** How many files are on their way into each session's draft. */
+export const useAttaching = create<Record<string, number>>(() => ({}));
+
+function attach(sessionId: string, store: () => Promise<chat.Attachment>) {
+  const count = (step: number) => useAttaching.setState((all) => ({ [sessionId]: (all[sessionId] ?? 0) + step }));
+  count(1);
+  inOrder(`attach ${sessionId}`, store)
+    .then((added) => editDraft(sessionId, (draft) => ({ ...draft, attachments: [...draft.attachments, added] })))
+    .catch(report)
+    .finally(() => count(-1));
+}
+
+const base64Of = (file: File) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
+    reader.onerror = () => reject(new Error(`${file.name} can't be read. To point the agent at a folder, type @.`));
+    reader.readAsDataURL(file);
+  });
+
+export function attachFiles(sessionId: string, files: Iterable<File>) {
+  for (const file of files) {
+    if (file.size > MOST_MEGABYTES * 2 ** 20) {
+      const advice = "Put it in the project folder and mention it with @.";
+      toast(`${file.name} is over the limit of ${MOST_MEGABYTES} MB. ${advice}`, { tone: "error" });
+    } else {
+      attach(sessionId, async () => backend.Attach(sessionId, file.name, await base64Of(file)));
+    }
+  }
+}
+
+export function attachPaths(sessionId: string, paths: string[]) {
+  for (const path of paths) attach(sessionId, () => backend.AttachPath(sessionId, path));
+}

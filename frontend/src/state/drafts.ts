@@ -1,0 +1,44 @@
+import { create } from "zustand";
+import { backend, type chat } from "../api";
+import { inOrder } from "./order";
+import { report } from "./toasts";
+import { EMPTY_DRAFT, quoted, unsentOf } from "./unsent";
+import { focusComposer } from "./view";
+
+/** By session. A draft is absent until it has been read, and cannot be changed before then. */
+export const useDrafts = create<Record<string, chat.Draft>>(() => ({}));
+
+export const draftOf = (sessionId: string) => useDrafts.getState()[sessionId] ?? EMPTY_DRAFT;
+
+export async function loadDraft(sessionId: string) {
+  if (useDrafts.getState()[sessionId]) return;
+  const stored = (await backend.Draft(sessionId).catch(report)) ?? EMPTY_DRAFT;
+  const draft = { ...unsentOf(stored), shelf: stored.shelf?.map(unsentOf) ?? [] };
+  useDrafts.setState((drafts) => ({ [sessionId]: drafts[sessionId] ?? draft }));
+}
+
+const waitingToSave = new Set<string>();
+
+/** Every change is stored at once. Those made during a save share the next one. */
+export function editDraft(sessionId: string, edit: (draft: chat.Draft) => chat.Draft) {
+  const draft = useDrafts.getState()[sessionId];
+  if (!draft) return;
+  useDrafts.setState({ [sessionId]: edit(draft) });
+  if (waitingToSave.has(sessionId)) return;
+  waitingToSave.add(sessionId);
+  inOrder(sessionId, () => {
+    waitingToSave.delete(sessionId);
+    return backend.SaveDraft(sessionId, draftOf(sessionId));
+  }).catch(report);
+}
+
+export function setAsideMode(sessionId: string, asideMode: boolean) {
+  inOrder(sessionId, () => backend.SetAsideMode(sessionId, asideMode)).catch(report);
+  editDraft(sessionId, (draft) => ({ ...draft, asideMode }));
+  focusComposer();
+}
+
+export function quote(sessionId: string, passage: string, asideMode: boolean) {
+  editDraft(sessionId, (draft) => quoted(draft, passage, asideMode));
+  focusComposer();
+}

@@ -1,0 +1,45 @@
+import type { chat } from "../api";
+
+const BTW = /^\s*\/btw(\s+|$)/i;
+
+export const isBtw = (text: string) => BTW.test(text);
+export const withoutBtw = (text: string) => text.replace(BTW, "");
+
+export const isSideQuestion = (unsent: chat.Unsent) => unsent.asideMode || isBtw(unsent.text);
+export const isBlank = (unsent: chat.Unsent) => !unsent.text.trim() && unsent.attachments.length === 0;
+export const idsOf = (attachments?: chat.Attachment[]) => attachments?.map(({ id }) => id) ?? [];
+
+export const EMPTY_DRAFT: chat.Draft = { text: "", attachments: [], asideMode: false, shelf: [] };
+
+export const unsentOf = ({ text, attachments, asideMode }: chat.Unsent): chat.Unsent => ({
+  text,
+  attachments: attachments ?? [],
+  asideMode,
+});
+
+export const cleared = (draft: chat.Draft): chat.Draft => ({ ...draft, text: "", attachments: [] });
+
+/** Takes back a message that could not be sent, in its own mode. Newer typing stays where it is. */
+export const restored = (draft: chat.Draft, unsent: chat.Unsent): chat.Draft =>
+  isBlank(draft) ? { ...draft, ...unsent } : { ...draft, shelf: [...draft.shelf, unsent] };
+
+/** Undoes `restored`, for a message that is going after all. What the user has since edited is left alone. */
+export function withdrawn(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
+  const same = (other: chat.Unsent) =>
+    other.text === unsent.text && idsOf(other.attachments).join() === idsOf(unsent.attachments).join();
+  return same(draft) ? cleared(draft) : { ...draft, shelf: draft.shelf.filter((other) => !same(other)) };
+}
+
+/** Puts a message in the composer, and what the composer held on the shelf. */
+export function swapped(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
+  const shelf = draft.shelf.filter((other) => other !== unsent);
+  return { ...unsent, shelf: isBlank(draft) ? shelf : [...shelf, unsentOf(draft)] };
+}
+
+/** Adds a quotation. Text that was meant for the other destination is shelved, never sent along. */
+export function quoted(draft: chat.Draft, passage: string, asideMode: boolean): chat.Draft {
+  const text = `${passage.trim().replace(/^/gm, "> ")}\n\n`;
+  if (isBlank(draft) || isSideQuestion(draft) !== asideMode)
+    return swapped(draft, { text, attachments: [], asideMode });
+  return { ...draft, text: `${draft.text.trimEnd()}\n\n${text}`.trimStart() };
+}
