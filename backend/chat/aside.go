@@ -24,3 +24,14 @@ type Estimate struct {
 	// Subscription means that dollars are API-equivalent, not billed.
 	Subscription bool `json:"subscription"`
 }
+
+// Exchange writes the rows of one aside for a model to read. The question is the first row.
+func Exchange(rows []Message) string {
+	answer := "[No answer yet.]"
+	for _, row := range rows {
+		if row.Role == Agent {
+			answer = row.Text
+		}
+	}
+	return "<question>\n" + rows[0].Text + Mention(rows[0].Attachments) + "\n</question>\n<answer>\n" + answer + "\n</answer>"
+}

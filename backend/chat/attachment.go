@@ -52,3 +52,11 @@ func IDs(attachments []Attachment) []string {
 	}
 	return ids
 }
+
+// Mention names attachments in a record that cannot carry them.
+func Mention(attachments []Attachment) (text string) {
+	for _, attachment := range attachments {
+		text += fmt.Sprintf("\n[Attached: %s]", attachment.Name)
+	}
+	return text
+}

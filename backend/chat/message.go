@@ -81,8 +81,9 @@ type AsideReport struct {
 	Millis  int64    `json:"millis"`
 	// MissedCache is set when the estimate counted on the cache and the provider did not use it.
 	MissedCache bool `json:"missedCache,omitempty"`
-	// Anchor is the main thread's Tip when the question was asked.
-	Anchor string `json:"anchor,omitempty"`
+	// Anchor is the main thread's Tip when the question was asked, and AnchorTokens its size.
+	Anchor       string `json:"anchor,omitempty"`
+	AnchorTokens int    `json:"anchorTokens,omitempty"`
 }
 
 // Step is one tool call of an aside.

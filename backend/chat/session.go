@@ -1,7 +1,11 @@
 // Package chat is the vocabulary that every other package speaks. It depends on nothing.
 package chat
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Status is what a session's main thread is doing.
 type Status string
@@ -45,6 +49,13 @@ type Choices struct {
 	PermissionMode string `json:"permissionMode"`
 }
 
+// Spend adds to what a session has cost.
+func (s *Session) Spend(usd float64, aside bool) {
+	if s.SpendUSD += usd; aside {
+		s.AsideSpendUSD += usd
+	}
+}
+
 // Live is the part of a session that is not stored.
 type Live struct {
 	// Activity explains a wait, such as a retry or a compaction.
@@ -64,12 +75,20 @@ type Grants struct {
 	Folders []string `json:"folders,omitempty"`
 }
 
+// With is the union of two sets of grants.
+func (g Grants) With(more Grants) Grants {
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	return Grants{union(g.Rules, more.Rules), union(g.Folders, more.Folders)}
+}
+
 // Context describes what the main thread's next request will carry.
 type Context struct {
 	// Sent counts the tokens that the last request carried, and Fresh those added since.
 	Sent   int `json:"sent"`
 	Fresh  int `json:"fresh"`
 	Window int `json:"window"`
+	// Base is what the first request carried besides the user's message. Compaction leaves that much.
+	Base int `json:"base"`
 	// CachedAt is when the provider last cached the Sent tokens, in Unix milliseconds; 0 if it did not.
 	CachedAt     int64 `json:"cachedAt"`
 	CacheSeconds int   `json:"cacheSeconds"`
@@ -91,8 +110,14 @@ type Setup struct {
 // Tokens is the size of the conversation.
 func (c Context) Tokens() int { return c.Sent + c.Fresh }
 
+// Overhead is the size of the system prompt and tools: as measured, or else typical.
+func (c Context) Overhead() int { return cmp.Or(c.Base, 18_000) }
+
 // Measure takes in the usage of a main-thread response whose request went out at the given time.
 func (c *Context) Measure(usage Usage, at time.Time) {
+	if c.Sent == 0 && c.Base == 0 {
+		c.Base = max(0, usage.Prompt()-c.Fresh)
+	}
 	c.Sent, c.Fresh, c.CachedAt = usage.Prompt(), usage.Output, 0
 	switch {
 	case usage.CacheWriteHour > 0:

@@ -27,6 +27,14 @@ func (u Usage) Plus(v Usage) Usage {
 	}
 }
 
+// Beyond is what u counts more than v, kind by kind.
+func (u Usage) Beyond(v Usage) Usage {
+	return Usage{
+		max(0, u.Input-v.Input), max(0, u.CacheRead-v.CacheRead), max(0, u.CacheWrite-v.CacheWrite),
+		max(0, u.CacheWriteHour-v.CacheWriteHour), max(0, u.Output-v.Output),
+	}
+}
+
 // Weight is the size of text in quarter tokens: four ASCII characters make a token, and any other
 // character makes one by itself. Weights of fragments add up without rounding.
 func Weight(text string) int {

@@ -38,12 +38,17 @@ var ErrConversationGone = errors.New("the engine no longer has this conversation
 // ErrNeedsRestart is Configure's error for a change that only a new process can make.
 var ErrNeedsRestart = errors.New("the change needs a new process")
 
+// ErrAnswered is Answer's error for a prompt that is no longer open.
+var ErrAnswered = chat.Refuse("That request is no longer waiting for an answer.")
+
 // Input is a message from the user.
 type Input struct {
 	// ID is a UUID. An engine that keeps entries by id gives the entry this one.
 	ID    string
 	Text  string
 	Files []chat.File
+	// Verbatim text is never run as a command.
+	Verbatim bool
 }
 
 // Process is a running agent. Its methods may be called from any goroutine, but only Send, Tell,
@@ -64,7 +69,14 @@ type Process interface {
 	Close(sweep bool)
 }
 
-// FileSuggester is an Engine that can complete the name of a file in a trusted folder.
+// FileSuggester is an Engine that can complete the names of files.
 type FileSuggester interface {
-	SuggestFiles(ctx context.Context, folder, query string) ([]string, error)
+	// FindFiles starts a process that indexes a trusted folder, and calls no model.
+	FindFiles(ctx context.Context, folder string) (FileFinder, error)
+}
+
+// FileFinder completes the names of one folder's files.
+type FileFinder interface {
+	Suggest(ctx context.Context, query string) ([]string, error)
+	Close(sweep bool)
 }

@@ -65,12 +65,25 @@ type Returned struct {
 	Edits []chat.Edit
 }
 
+// Apply gives a call its result, and the state in which it ends.
+func (r Returned) Apply(tool chat.Tool) (chat.Tool, chat.State) {
+	if tool.Output, tool.Prompt = r.Output, nil; r.Edits != nil {
+		tool.Edits = r.Edits
+	}
+	if r.Failed {
+		return tool, chat.Failed
+	}
+	return tool, chat.Done
+}
+
 // Billed gives the usage of one model response so far. A later one with the same id replaces it.
 type Billed struct {
 	event
 	ResponseID string
 	Model      string
 	Usage      chat.Usage
+	// Estimated means that the output is counted from its text, since the service has not said yet.
+	Estimated bool
 	// Multiplier scales the model's rate, as fast mode does. 0 means 1.
 	Multiplier float64
 	// USD is set by an engine that prices its own responses.
@@ -105,10 +118,18 @@ type Noted struct {
 	Text string
 }
 
-// Compacted says that the conversation was replaced by a summary. A Filled follows if the size is known.
+// Compacted says that the conversation was replaced by a summary. After is the size of its
+// messages now, without the system prompt and tools; 0 means unknown.
 type Compacted struct {
 	event
-	Before int
+	Before, After int
+}
+
+// Restated follows Compacted. It counts the tokens of After that every conversation opens with,
+// such as the list of skills.
+type Restated struct {
+	event
+	Tokens int
 }
 
 // Cleared says that the agent has forgotten the conversation.

@@ -144,13 +144,16 @@ func (p *Process) End(all bool) {
 	case <-p.exited:
 	case <-time.After(grace):
 		all = true
-		_ = p.cmd.Process.Kill()
+		p.Kill()
 		<-p.exited
 	}
 	if all {
 		sweep(p.tag)
 	}
 }
+
+// Kill ends the program at once, and does not wait.
+func (p *Process) Kill() { _ = p.cmd.Process.Kill() }
 
 // Cause is for a program whose output ended unasked. It ends all that is left of it, and says what happened.
 func (p *Process) Cause() error {

@@ -1,0 +1,71 @@
+// Package claude drives the Claude Code CLI over its stream-json protocol.
+package claude
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/child"
+)
+
+const name = "Claude Code"
+
+// Config says which CLI to run, and against which service.
+type Config struct {
+	Host *child.Host
+	// Path is the CLI's.
+	Path string
+	// Scratch is a private folder for settings files.
+	Scratch string
+	// Env reaches the CLI in a way that beats the user's environment and settings.
+	Env map[string]string
+	// ForeignPrices means that the CLI does not know the models' prices, so its own budget would mislead.
+	ForeignPrices bool
+}
+
+// Engine is the Claude Code CLI.
+type Engine struct{ Config }
+
+// New makes an Engine. It starts nothing.
+func New(config Config) *Engine { return &Engine{config} }
+
+// Start implements engine.Engine.
+func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Sink) (engine.Process, error) {
+	id := launch.ConversationID
+	if id == "" || launch.Branch {
+		id = uuid.NewString()
+	}
+	p := e.newProcess(launch.Folder, sink)
+	p.choices = launch.Choices
+	p.decoder.tools = e.Tools(launch.Folder)
+	if _, err := p.start(ctx, mainInvocation(launch, id), nil); err != nil {
+		return nil, err
+	}
+	if launch.ConversationID != "" {
+		p.request("get_usage", object{"skip_behaviors": true}, p.decoder.takeBaseline)
+	}
+	return p, nil
+}
+
+// probe starts a CLI that calls no model and leaves no conversation behind.
+func (e *Engine) probe(ctx context.Context, folder string) (*process, gjson.Result, error) {
+	p := e.newProcess(folder, func(engine.Event) {})
+	p.throwAway = uuid.NewString()
+	hello, err := p.start(ctx, probeInvocation(p.throwAway), nil)
+	return p, hello, err
+}
+
+// FindFiles implements engine.FileSuggester.
+func (e *Engine) FindFiles(ctx context.Context, folder string) (engine.FileFinder, error) {
+	p, _, err := e.probe(ctx, folder)
+	return p, err
+}
+
+// Suggest implements engine.FileFinder.
+func (p *process) Suggest(ctx context.Context, query string) ([]string, error) {
+	found, err := p.call(ctx, "file_suggestions", object{"query": query})
+	return stringsOf(found.Get("suggestions.#.path")), err
+}

@@ -1,0 +1,183 @@
+package claude
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// decoder turns the CLI's messages into events. Only interrupted is shared between goroutines.
+type decoder struct {
+	emit    engine.Sink
+	request func(subtype string, fields object, then func(gjson.Result))
+	ledger
+
+	folder, tools string
+	subscription  bool
+	opened        engine.Opened
+	mode          string
+	interrupted   atomic.Bool
+	// failure is the text and kind of the CLI's own last error message.
+	failure, failureKind string
+	waiting              bool
+	requestedAt          time.Time
+	damage               int
+	// limit is the last word on the plan's usage limit, which the CLI repeats.
+	limit string
+
+	blocks int
+	// streamed is the block whose deltas have been passed on, until its whole text arrives.
+	streamed string
+	calls    map[string]openCall
+	tasks    taskList
+	jobs     jobs
+	// spilled lists the files in which the CLI put tool results that were too long for the model.
+	spilled []string
+}
+
+type openCall struct {
+	parentID, name string
+	input          gjson.Result
+}
+
+func newDecoder(folder string, sink engine.Sink, request func(string, object, func(gjson.Result))) *decoder {
+	return &decoder{folder: folder, emit: sink, request: request, calls: map[string]openCall{}, ledger: ledger{bill: sink}}
+}
+
+func (d *decoder) decode(message gjson.Result) {
+	switch message.Get("type").Str {
+	case "stream_event":
+		if message.Get("parent_tool_use_id").Str == "" {
+			d.stream(message.Get("event"))
+		}
+	case "assistant":
+		d.assistant(message)
+	case "user":
+		d.user(message)
+	case "system":
+		d.system(message)
+	case "rate_limit_event":
+		d.rateLimit(message.Get("rate_limit_info"))
+	case "conversation_reset":
+		d.tasks = nil
+		d.emit(engine.Cleared{})
+	}
+}
+
+var kinds = map[string]chat.Kind{"text": chat.Text, "thinking": chat.Thinking}
+
+func (d *decoder) nextBlock() string {
+	d.blocks++
+	return "block-" + strconv.Itoa(d.blocks)
+}
+
+func (d *decoder) stream(event gjson.Result) {
+	switch event.Get("type").Str {
+	case "message_start":
+		d.wait("")
+		d.failure, d.failureKind = "", ""
+		d.open(event.Get("message"), d.requestedAt)
+	case "content_block_start":
+		d.streamed = ""
+	case "content_block_delta":
+		delta := event.Get("delta")
+		field := strings.TrimSuffix(delta.Get("type").Str, "_delta")
+		text := delta.Get(strings.Replace(field, "input_json", "partial_json", 1)).Str
+		if kind, ok := kinds[field]; ok && text != "" {
+			if d.streamed == "" {
+				d.streamed = d.nextBlock()
+			}
+			d.emit(engine.Wrote{ID: d.streamed, Kind: kind, Text: text})
+		}
+		if field != "signature" {
+			d.grow(len(text))
+		}
+	case "message_delta":
+		d.close(event.Get("usage"))
+	}
+}
+
+func (d *decoder) assistant(message gjson.Result) {
+	body, parentID := message.Get("message"), message.Get("parent_tool_use_id").Str
+	// The CLI words its own errors as messages from the model. They are not answers.
+	if kind := message.Get("error").Str; kind != "" {
+		if parentID == "" {
+			d.failure, d.failureKind = outputOf(body.Get("content")), kind
+		}
+		return
+	}
+	synthetic := body.Get("model").Str == "<synthetic>"
+	for _, block := range body.Get("content").Array() {
+		field := block.Get("type").Str
+		switch text := block.Get(field).Str; {
+		case field == "tool_use":
+			id, open := block.Get("id").Str, openCall{parentID, block.Get("name").Str, block.Get("input")}
+			// A prompt for the call may have come first, and says more.
+			_, prompted := d.calls[id]
+			if d.calls[id] = open; !prompted {
+				d.call(id, parentID, toolOf(open.name, open.input, d.folder))
+			}
+		case kinds[field] == "" || text == "":
+		case synthetic:
+			d.emit(engine.Noted{Text: text})
+		default:
+			id := d.nextBlock()
+			if parentID == "" && d.streamed != "" {
+				id, d.streamed = d.streamed, ""
+			}
+			d.emit(engine.Wrote{ID: id, ParentID: parentID, Kind: kinds[field], Text: text, Whole: true})
+		}
+	}
+	if !synthetic {
+		d.unstreamed(body, parentID != "", d.requestedAt)
+		d.advance(message)
+	}
+}
+
+func (d *decoder) call(id, parentID string, tool chat.Tool) {
+	open, known := d.calls[id]
+	if !known {
+		open = openCall{parentID: parentID, name: tool.Name}
+		d.calls[id] = open
+	}
+	d.emit(engine.Called{ID: id, ParentID: open.parentID, Tool: tool})
+}
+
+var spill = regexp.MustCompile(`^<persisted-output>\n.*saved to: (.+)`)
+
+func (d *decoder) user(message gjson.Result) {
+	for _, block := range message.Get("message.content").Array() {
+		if block.Get("type").Str != "tool_result" {
+			continue
+		}
+		id, result := block.Get("tool_use_id").Str, message.Get("tool_use_result")
+		open, output, failed := d.calls[id], outputOf(block.Get("content")), block.Get("is_error").Bool()
+		if found := spill.FindStringSubmatch(chat.Clip(output, 4096)); found != nil {
+			d.spilled = append(d.spilled, found[1])
+		}
+		if !failed {
+			if d.jobs.called(open.name) {
+				d.emit(d.jobs.busy())
+			}
+			if tool, ok := d.tasks.apply(open.name, open.input, result); ok {
+				d.call(id, open.parentID, tool)
+			}
+		}
+		delete(d.calls, id)
+		d.emit(engine.Returned{ID: id, ParentID: open.parentID, Output: output, Failed: failed, Edits: editsOf(result, d.folder)})
+	}
+	d.advance(message)
+}
+
+func (d *decoder) advance(message gjson.Result) {
+	if id := message.Get("uuid").Str; id != "" && message.Get("parent_tool_use_id").Str == "" {
+		d.emit(engine.Advanced{Tip: id})
+	}
+}

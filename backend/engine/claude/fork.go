@@ -1,0 +1,91 @@
+package claude
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// fork is a throw-away CLI that asks the app before each tool call and each further request.
+type fork struct {
+	*process
+	guard guard
+	env   map[string]string
+}
+
+// Fork implements engine.Forker.
+func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sink) (engine.Fork, error) {
+	if e.ForeignPrices {
+		plan.BudgetUSD = 0
+	}
+	f := &fork{process: e.newProcess(plan.Folder, sink), guard: newGuard(e.configFolder(), plan.Folder, plan.MemoryFolder)}
+	f.throwAway, f.onHook = uuid.NewString(), f.hook
+	how := forkInvocation(plan, f.throwAway, f.guard.folders)
+	f.env = how.env
+	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block"}}
+	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback}); err != nil {
+		return nil, err
+	}
+	// A write fails only if the CLI has gone, and the sink hears of that.
+	_ = f.Tell(plan.Note)
+	return f, nil
+}
+
+// Ask implements engine.Fork.
+func (f *fork) Ask(context string, question engine.Input) error {
+	question.Verbatim = true
+	return f.begin(context, question)
+}
+
+// LimitOutput implements engine.Fork. The new env replaces the old, so all of it is sent.
+func (f *fork) LimitOutput(tokens int) error {
+	f.env[maxOutputVariable] = strconv.Itoa(tokens)
+	return f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, nil)
+}
+
+// Abort implements engine.Fork. Given time, the CLI would ask the model to go on where max_tokens cut it off.
+func (f *fork) Abort() {
+	f.closing.Store(true)
+	f.child.Kill()
+}
+
+func (f *fork) hook(id string, input gjson.Result) {
+	pause := engine.Paused{Agent: input.Get("agent_id").Str}
+	reply := object{}
+	pause.Resume = func() { _ = f.reply(id, reply) }
+	if input.Get("hook_event_name").Str == "PostToolBatch" {
+		for _, call := range input.Get("tool_calls").Array() {
+			pause.Added += resultTokens(call.Get("tool_response"))
+		}
+		f.decoder.emit(pause)
+		return
+	}
+	tool, arguments := input.Get("tool_name").Str, input.Get("tool_input")
+	output := object{"hookEventName": "PreToolUse"}
+	if reason := f.guard.objection(tool, arguments); reason != "" {
+		output["permissionDecision"], output["permissionDecisionReason"] = "deny", reason
+		reply["hookSpecificOutput"] = output
+	} else if changed, ok := arguments.Value().(object); ok && (tool == "Agent" || tool == "Task") {
+		// A subagent runs in the background unless told not to, and the aside would end without its report.
+		changed["run_in_background"], output["updatedInput"] = false, changed
+		reply["hookSpecificOutput"] = output
+		pause.Spawning, pause.Added = true, chat.Tokens(arguments.Get("prompt").Str)
+		f.decoder.emit(pause)
+		return
+	}
+	pause.Resume()
+}
+
+// resultTokens estimates what a tool's result adds to the next request.
+func resultTokens(response gjson.Result) int {
+	const framing, picture = 50, 1600
+	if response.IsObject() {
+		return framing + chat.Tokens(response.Raw)
+	}
+	return framing + chat.Tokens(outputOf(response)) + picture*len(response.Get(`#(type=="image")#`).Array())
+}

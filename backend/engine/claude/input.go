@@ -1,0 +1,83 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// Send implements engine.Process.
+func (p *process) Send(input engine.Input) error { return p.begin("", input) }
+
+func (p *process) begin(context string, input engine.Input) error {
+	var options object
+	// The option also turns off @file mentions, so it is used only where it is needed.
+	if input.Verbatim && strings.HasPrefix(strings.TrimSpace(input.Text), "/") {
+		options = object{"client_composed": true}
+	}
+	p.decoder.interrupted.Store(false)
+	p.busy()
+	return p.say(cmp.Or(input.ID, uuid.NewString()), contentOf(context, input), options)
+}
+
+// Tell implements engine.Process.
+func (p *process) Tell(text string) error {
+	id := uuid.NewString()
+	p.mu.Lock()
+	p.told[id] = true
+	p.mu.Unlock()
+	return p.say(id, contentOf(text, engine.Input{}), object{"shouldQuery": false, "client_composed": true})
+}
+
+// result ends a turn, unless it closes nothing but a Tell, which the CLI also treats as one.
+func (p *process) result(message gjson.Result) {
+	ids := stringsOf(message.Get("user_message_uuids"))
+	p.mu.Lock()
+	onlyTold, inTurn := len(ids) > 0, p.pulse.timer != nil
+	for _, id := range ids {
+		onlyTold = onlyTold && p.told[id]
+		delete(p.told, id)
+	}
+	p.mu.Unlock()
+	if !onlyTold {
+		p.idle()
+		p.decoder.result(message)
+	} else if !inTurn {
+		p.decoder.emit(engine.Advanced{Tip: ids[len(ids)-1]})
+	}
+}
+
+func (p *process) say(id string, content []object, options object) error {
+	message := object{"type": "user", "uuid": id, "message": object{"role": "user", "content": content}}
+	maps.Copy(message, options)
+	return p.write(message)
+}
+
+// contentOf puts the user's own text last.
+func contentOf(context string, input engine.Input) (content []object) {
+	text := func(text string) {
+		if strings.TrimSpace(text) != "" {
+			content = append(content, object{"type": "text", "text": text})
+		}
+	}
+	text(context)
+	for _, file := range input.Files {
+		source := object{"type": "base64", "media_type": file.MediaType, "data": file.Data}
+		switch {
+		case file.IsImage():
+			content = append(content, object{"type": "image", "source": source})
+		case file.MediaType == chat.PDF:
+			content = append(content, object{"type": "document", "source": source, "title": file.Name})
+		default:
+			text(file.AsText())
+		}
+	}
+	text(input.Text)
+	return content
+}

@@ -1,0 +1,96 @@
+package claude
+
+import (
+	"maps"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/asides-app/asides/backend/engine"
+)
+
+type object = map[string]any
+
+// invocation is how one CLI is started.
+type invocation struct {
+	args []string
+	// settings and env go in a private file, which beats the user's own settings and environment.
+	settings object
+	env      map[string]string
+}
+
+var protocol = []string{
+	"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+	"--include-partial-messages", "--forward-subagent-text", "--permission-prompt-tool", "stdio",
+}
+
+// mainInvocation carries on a conversation under the given id. Neither a resumed conversation nor a
+// fork inherits the effort, the permission mode or the grants, so all are passed every time.
+func mainInvocation(launch engine.Launch, id string) invocation {
+	var args []string
+	// With the value attached, one that starts with a dash is not read as a flag.
+	option := func(flag, value string) {
+		if value != "" {
+			args = append(args, flag+"="+value)
+		}
+	}
+	option("--resume", launch.ConversationID)
+	if launch.Branch {
+		args = append(args, "--fork-session")
+		option("--resume-session-at", launch.BranchAt)
+	}
+	if id != launch.ConversationID {
+		option("--session-id", id)
+	}
+	option("--model", launch.Choices.Model)
+	option("--effort", launch.Choices.Effort)
+	option("--permission-mode", launch.Choices.PermissionMode)
+	return invocation{args: args, env: map[string]string{}, settings: object{"permissions": object{
+		"allow":                 append([]string{}, launch.Grants.Rules...),
+		"additionalDirectories": append([]string{}, launch.Grants.Folders...),
+	}}}
+}
+
+// AsideVariable is set to 1 for a fork, so that the user's hooks can tell it from a main thread.
+const AsideVariable = "ASIDES_ASIDE"
+
+// forkInvocation has the parent's tools, since removing one would void the cache. Calls are denied instead.
+func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation {
+	plan.Branch = true
+	fork := mainInvocation(plan.Launch, id)
+	fork.args = append(fork.args, "--no-session-persistence")
+	// The CLI rejects a budget of 0.
+	if plan.BudgetUSD > 0 {
+		fork.args = append(fork.args, "--max-budget-usd", strconv.FormatFloat(plan.BudgetUSD, 'f', -1, 64))
+	}
+	deny := []string{}
+	for _, folder := range memory {
+		deny = append(deny, "Edit("+absoluteRule(folder)+"/**)")
+	}
+	fork.settings["permissions"].(object)["deny"] = deny
+	// Near the context limit a fork would compact first: three requests where one was priced.
+	maps.Copy(fork.settings, object{"autoCompactEnabled": false, "crossSessionInbound": "refuse"})
+	fork.env[AsideVariable] = "1"
+	if plan.MaxOutput > 0 {
+		fork.env[maxOutputVariable] = strconv.Itoa(plan.MaxOutput)
+	}
+	return fork
+}
+
+const maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+
+// absoluteRule writes a path as permission rules do: after two slashes, and with C: as /c.
+func absoluteRule(path string) string {
+	volume := filepath.VolumeName(path)
+	path = strings.ToLower(strings.TrimSuffix(volume, ":")) + filepath.ToSlash(path[len(volume):])
+	return "//" + strings.TrimPrefix(path, "/")
+}
+
+// probeInvocation runs neither the user's hooks nor their MCP servers.
+func probeInvocation(id string) invocation {
+	return invocation{
+		args:     []string{"--session-id=" + id, "--no-session-persistence", "--strict-mcp-config"},
+		settings: object{"disableAllHooks": true, "crossSessionInbound": "refuse"},
+		env:      map[string]string{},
+	}
+}

@@ -1,0 +1,186 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/fault"
+)
+
+// process is one running CLI. The goroutine that reads its output makes every call to the sink.
+type process struct {
+	engine  *Engine
+	folder  string
+	child   *child.Process
+	decoder *decoder
+	// throwAway is the id of a conversation of which nothing may stay on disk.
+	throwAway string
+	// onHook answers the hook callbacks of a fork.
+	onHook func(id string, input gjson.Result)
+	// started and closing tell an end that nobody expected from one that the caller knows of.
+	started, closing atomic.Bool
+	// done closes after the last event, and cause is set before that.
+	done  chan struct{}
+	cause error
+
+	mu       sync.Mutex
+	choices  chat.Choices
+	requests int
+	awaited  map[string]func(gjson.Result, error)
+	prompts  map[string]prompt
+	told     map[string]bool
+	pulse    pulse
+}
+
+func (e *Engine) newProcess(folder string, sink engine.Sink) *process {
+	p := &process{
+		engine: e, folder: folder, done: make(chan struct{}),
+		awaited: map[string]func(gjson.Result, error){}, prompts: map[string]prompt{}, told: map[string]bool{},
+	}
+	p.decoder = newDecoder(folder, sink, p.request)
+	return p
+}
+
+// start runs the CLI and returns its answer to initialize. After an error nothing is left running.
+func (p *process) start(ctx context.Context, how invocation, hooks object) (gjson.Result, error) {
+	maps.Copy(how.env, p.engine.Env)
+	how.settings["env"] = how.env
+	settings, err := writePrivate(p.engine.Scratch, how.settings)
+	if err != nil {
+		return gjson.Result{}, fmt.Errorf("write %s's settings: %w", name, err)
+	}
+	p.child, err = p.engine.Host.Start(child.Command{
+		Name: name, Path: p.engine.Path, Folder: p.folder, Env: how.env,
+		Args: slices.Concat(protocol, how.args, []string{"--settings", settings}),
+	})
+	if err != nil {
+		_ = os.Remove(settings)
+		return gjson.Result{}, err
+	}
+	go p.read(settings)
+
+	ctx, cancel := context.WithTimeoutCause(ctx, startPatience, fmt.Errorf("%s did not start within two minutes", name))
+	defer cancel()
+	var hello gjson.Result
+	err = p.await(ctx, "initialize", object{"hooks": hooks}, func(response gjson.Result) {
+		hello, p.decoder.subscription = response, subscribed(response.Get("account"))
+		p.started.Store(true)
+	})
+	if err != nil {
+		p.Close(true)
+		if strings.Contains(p.child.Stderr(), "No conversation found") {
+			err = engine.ErrConversationGone
+		}
+		return gjson.Result{}, err
+	}
+	return hello, nil
+}
+
+// startPatience allows for a very long transcript, and for slow hooks and MCP servers.
+const startPatience = 2 * time.Minute
+
+func writePrivate(folder string, value any) (path string, err error) {
+	file, err := os.CreateTemp(folder, "settings-*.json")
+	if err != nil {
+		return "", err
+	}
+	return file.Name(), errors.Join(json.NewEncoder(file).Encode(value), file.Close())
+}
+
+func (p *process) read(settings string) {
+	defer close(p.done)
+	failure := fault.Catch(func() error { return engine.ReadLines(p.child, engine.MaxLineBytes, p.take) })
+	hung := p.rest()
+	if failure != nil {
+		p.child.Kill()
+	}
+	if p.closing.Load() {
+		p.child.End(false)
+	} else {
+		p.cause = cmp.Or(failure, hung, p.child.Cause())
+	}
+	_ = os.Remove(settings)
+	if p.started.Load() {
+		fault.Guard("end a CLI", func() {
+			p.decoder.settle()
+			p.decoder.emit(engine.Exited{Err: p.cause})
+		})
+	}
+}
+
+// take handles one line. The CLI's output may be damaged, and that must not pass in silence.
+func (p *process) take(data []byte, cut bool) error {
+	p.beat()
+	line := string(data)
+	if cut || !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
+		return p.damaged(line, cut)
+	}
+	message := gjson.Parse(line)
+	switch message.Get("type").Str {
+	case "control_response":
+		p.answered(message.Get("response"))
+	case "control_request":
+		p.asked(message.Get("request_id").Str, message.Get("request"))
+	case "control_cancel_request":
+		p.withdraw(message.Get("request_id").Str)
+	case "result":
+		if p.started.Load() {
+			p.result(message)
+		}
+	default:
+		if p.started.Load() {
+			p.decoder.decode(message)
+		}
+	}
+	return nil
+}
+
+// damaged skips a line that cannot be read, and says so. If the CLI is waiting for an answer to it,
+// or it ends the turn, there is no going on.
+func (p *process) damaged(line string, cut bool) error {
+	problem := fmt.Sprintf("%s printed something that isn't part of its protocol: %s", name, chat.Headline(strings.ToValidUTF8(line, "?"), 120))
+	if cut {
+		problem = fmt.Sprintf("%s wrote a line of over %d MB, which is more than Asides reads", name, engine.MaxLineBytes/1_000_000)
+	}
+	kind := gjson.Get(chat.Clip(line, 4096), "type").Str
+	if p.decoder.damage++; p.decoder.damage > 100 || kind == "result" || kind == "control_request" {
+		return errors.New(problem)
+	}
+	if p.started.Load() && (cut || p.decoder.damage == 1) {
+		p.decoder.emit(engine.Noted{Text: problem})
+	}
+	return nil
+}
+
+func (p *process) write(message object) error {
+	data, err := json.Marshal(message)
+	if err == nil {
+		_, err = p.child.Write(append(data, '\n'))
+	}
+	return err
+}
+
+// Close implements engine.Process.
+func (p *process) Close(sweep bool) {
+	p.closing.Store(true)
+	p.child.End(sweep)
+	<-p.done
+	if p.throwAway != "" {
+		p.engine.removeLeftovers(p.throwAway, p.child.PID(), p.decoder.spilled)
+	}
+}

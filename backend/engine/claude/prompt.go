@@ -1,0 +1,133 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// prompt is an open request for permission.
+type prompt struct {
+	input gjson.Result
+	kind  chat.ToolKind
+	grant grant
+}
+
+// grant is what "allow for this session" would allow.
+type grant struct {
+	chat.Grants
+	mode    string
+	updates []object
+}
+
+// grantOf takes the CLI's suggestions, redirected to the session: as given, they write to settings files.
+func grantOf(request gjson.Result, kind chat.ToolKind) (g grant) {
+	suggestions := request.Get("permission_suggestions").Array()
+	if kind == chat.PlanTool {
+		suggestions = gjson.Parse(`[{"type":"setMode","mode":"acceptEdits"}]`).Array()
+	} else if kind == chat.QuestionTool || request.Get("suppress_always_allow_rule").Bool() {
+		return g
+	}
+	for _, suggestion := range suggestions {
+		switch kind := suggestion.Get("type").Str; {
+		case kind == "addRules" && suggestion.Get("behavior").Str == "allow":
+			for _, rule := range suggestion.Get("rules").Array() {
+				g.Rules = append(g.Rules, ruleOf(rule))
+			}
+		case kind == "addDirectories":
+			g.Folders = append(g.Folders, stringsOf(suggestion.Get("directories"))...)
+		case kind == "setMode" && suggestion.Get("mode").Str == "acceptEdits":
+			g.mode = "acceptEdits"
+		default:
+			continue
+		}
+		update, _ := suggestion.Value().(object)
+		update["destination"] = "session"
+		g.updates = append(g.updates, update)
+	}
+	return g
+}
+
+var ruleEscapes = strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`)
+
+func ruleOf(rule gjson.Result) string {
+	if content := rule.Get("ruleContent").Str; content != "" {
+		return rule.Get("toolName").Str + "(" + ruleEscapes.Replace(content) + ")"
+	}
+	return rule.Get("toolName").Str
+}
+
+func (g grant) String() string {
+	parts := append([]string{}, g.Rules...)
+	for _, folder := range g.Folders {
+		parts = append(parts, "files in "+folder)
+	}
+	if g.mode != "" {
+		parts = append(parts, "all file edits")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *process) prompt(id string, request gjson.Result) {
+	open := prompt{input: request.Get("input")}
+	tool := toolOf(request.Get("tool_name").Str, open.input, p.folder)
+	open.kind = tool.Kind
+	// A fork is gone after one answer, and grants nothing to its parent.
+	if p.throwAway == "" {
+		open.grant = grantOf(request, tool.Kind)
+	}
+	p.mu.Lock()
+	p.prompts[id] = open
+	p.mu.Unlock()
+	tool = withOverwritten(tool, p.folder)
+	tool.Prompt = &chat.Prompt{ID: id, Reason: request.Get("decision_reason").Str, Grant: open.grant.String()}
+	p.decoder.call(request.Get("tool_use_id").Str, "", tool)
+}
+
+func (p *process) claim(id string) (prompt, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	open, ok := p.prompts[id]
+	delete(p.prompts, id)
+	return open, ok
+}
+
+func (p *process) withdraw(id string) {
+	if _, ok := p.claim(id); ok {
+		p.decoder.emit(engine.Withdrawn{PromptID: id})
+	}
+}
+
+// Answer implements engine.Process.
+func (p *process) Answer(decision chat.Decision) error {
+	open, ok := p.claim(decision.PromptID)
+	if !ok {
+		return engine.ErrAnswered
+	}
+	if !decision.Allows() {
+		refusal := map[chat.ToolKind]string{
+			chat.QuestionTool: "The user dismissed the question.", chat.PlanTool: "The user wants to keep planning.",
+		}[open.kind]
+		message := strings.TrimSpace(cmp.Or(refusal, "The user denied this.") + " " + decision.Note)
+		return p.reply(decision.PromptID, object{"behavior": "deny", "message": message})
+	}
+	response := object{"behavior": "allow"}
+	if input, ok := open.input.Value().(object); ok && open.kind == chat.QuestionTool {
+		input["answers"] = decision.Answers
+		response["updatedInput"] = input
+	}
+	if decision.Verdict == chat.AllowSession && len(open.grant.updates) > 0 {
+		response["updatedPermissions"] = open.grant.updates
+		// The sink is called from the reading goroutine alone, so the news rides on a round trip. It is
+		// asked for first, and so arrives before anything that the call leads to.
+		_ = p.send("get_binary_version", nil, func(gjson.Result, error) {
+			p.decoder.emit(engine.Granted{Grants: open.grant.Grants})
+			p.decoder.switched(open.grant.mode)
+		})
+	}
+	return p.reply(decision.PromptID, response)
+}

@@ -1,0 +1,64 @@
+package claude
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+func (e *Engine) settingsFiles(folder string) []string {
+	return []string{
+		filepath.Join(e.configFolder(), "settings.json"), filepath.Join(folder, ".claude", "settings.json"),
+		filepath.Join(folder, ".claude", "settings.local.json"), filepath.Join(folder, ".mcp.json"),
+	}
+}
+
+// Rules implements engine.Forker.
+func (e *Engine) Rules(folder string) string {
+	return stamp(append(e.settingsFiles(folder), filepath.Join(e.configFolder(), "CLAUDE.md"), filepath.Join(folder, "CLAUDE.md"))...)
+}
+
+// toolSettings picks from a settings file what changes the tools, the system prompt or the effort.
+const toolSettings = `[permissions.deny,mcpServers,enabledMcpjsonServers,disabledMcpjsonServers,enableAllProjectMcpServers,` +
+	`enabledPlugins,agent,outputStyle,effortLevel,modelSettings,alwaysThinkingEnabled,env]`
+
+// digests remembers each file's part of a digest: the CLI's state file can be megabytes long.
+var digests sync.Map
+
+type digestKey struct{ path, query string }
+
+type digest struct{ stamp, picked string }
+
+func pick(path, query string) string {
+	now, key := stamp(path), digestKey{path, query}
+	if known, ok := digests.Load(key); ok && known.(digest).stamp == now {
+		return known.(digest).picked
+	}
+	data, _ := os.ReadFile(path) // A missing file sets nothing.
+	picked := ""
+	for _, value := range gjson.GetBytes(data, query+"|@ugly").Array() {
+		if value.Raw != "{}" && value.Raw != "[]" {
+			picked += value.Raw
+		}
+	}
+	digests.Store(key, digest{now, picked})
+	return picked
+}
+
+// Tools implements engine.Forker. The binary counts too, so that an upgrade shows without running it.
+func (e *Engine) Tools(folder string) string {
+	parts := stamp(e.Path) + e.Host.Getenv("ANTHROPIC_BASE_URL")
+	for _, path := range e.settingsFiles(folder) {
+		parts += ";" + pick(path, toolSettings)
+	}
+	state := filepath.Join(cmp.Or(e.Host.Getenv("CLAUDE_CONFIG_DIR"), e.Host.Home()), ".claude.json")
+	project := "projects." + gjson.Escape(filepath.ToSlash(folder))
+	parts += pick(state, "[mcpServers,"+project+".mcpServers,"+project+".disabledMcpServers]")
+	sum := sha256.Sum256([]byte(parts))
+	return hex.EncodeToString(sum[:8])
+}

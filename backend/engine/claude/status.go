@@ -1,0 +1,159 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// system decodes what the CLI says about its own state.
+func (d *decoder) system(message gjson.Result) {
+	switch message.Get("subtype").Str {
+	case "init":
+		d.switched(message.Get("permissionMode").Str)
+		d.opened = engine.Opened{ConversationID: message.Get("session_id").Str, Setup: chat.Setup{
+			Model: message.Get("model").Str, Version: message.Get("claude_code_version").Str, Tools: d.tools,
+			MemoryFolder: message.Get("memory_paths.auto").Str, Subscription: d.subscription,
+		}}
+		d.emit(d.opened)
+	case "status":
+		d.status(message)
+	case "api_retry":
+		d.wait(fmt.Sprintf("%s. Retry %d of %d in %s…", retryCause(message), message.Get("attempt").Int(), message.Get("max_retries").Int(),
+			max(time.Second, (time.Duration(message.Get("retry_delay_ms").Int())*time.Millisecond).Round(time.Second))))
+	case "compact_boundary":
+		d.compacted(message.Get("compact_metadata"))
+	case "background_tasks_changed":
+		d.jobs.take(message.Get("tasks"))
+		d.emit(d.jobs.busy())
+	case "local_command_output", "model_refusal_fallback", "model_refusal_no_fallback":
+		d.note(message.Get("content").Str)
+	case "informational":
+		if message.Get("level").Str == "warning" || message.Get("prevent_continuation").Bool() {
+			d.note(message.Get("content").Str)
+		}
+	}
+}
+
+func (d *decoder) note(text string) {
+	if text != "" {
+		d.emit(engine.Noted{Text: text})
+	}
+}
+
+func (d *decoder) status(message gjson.Result) {
+	d.switched(message.Get("permissionMode").Str)
+	switch message.Get("status").Str {
+	case "requesting":
+		d.requestedAt = time.Now()
+		d.emit(engine.TurnBegan{})
+	case "compacting":
+		d.wait("Compacting the conversation…")
+	default:
+		if message.Get("compact_result").Exists() {
+			d.wait("")
+			d.note(message.Get("compact_error").Str)
+		}
+	}
+}
+
+func (d *decoder) switched(mode string) {
+	if mode != "" && mode != d.mode {
+		d.mode = mode
+		d.emit(engine.Switched{PermissionMode: mode})
+	}
+}
+
+func (d *decoder) wait(text string) {
+	if text != "" || d.waiting {
+		d.waiting = text != ""
+		d.emit(engine.Waiting{Text: text})
+	}
+}
+
+func retryCause(message gjson.Result) string {
+	switch status := message.Get("error_status").Int(); status {
+	case 0:
+		return "The model's service can't be reached"
+	case http.StatusTooManyRequests:
+		return "Rate limited (429)"
+	case http.StatusUnauthorized:
+		return "The service rejected the key or sign-in (401)"
+	case 529:
+		return "The service is overloaded (529)"
+	default:
+		return fmt.Sprintf("The service returned an error (%d)", status)
+	}
+}
+
+func (d *decoder) rateLimit(info gjson.Result) {
+	text := map[string]string{
+		"allowed_warning": "You are close to your plan's usage limit.", "rejected": "You have reached your plan's usage limit.",
+	}[info.Get("status").Str]
+	if at := info.Get("resetsAt").Int(); text != "" && at > 0 {
+		text += " It resets " + time.Unix(at, 0).Format("Mon 15:04") + "."
+	}
+	if text != d.limit {
+		d.limit = text
+		d.note(text)
+	}
+}
+
+func (d *decoder) compacted(metadata gjson.Result) {
+	d.unseen = true
+	d.emit(engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: int(metadata.Get("post_tokens").Int())})
+	last := d.current.ResponseID
+	d.request("get_context_usage", object{"detail": "summary"}, func(usage gjson.Result) {
+		tokens := usage.Get(`categories.#(id=="skills").tokens`).Int() + usage.Get(`categories.#(id=="memory_files").tokens`).Int()
+		// A response since then has measured the real size.
+		if d.current.ResponseID == last {
+			d.emit(engine.Restated{Tokens: int(tokens)})
+		}
+	})
+}
+
+// result ends a turn.
+func (d *decoder) result(message gjson.Result) {
+	d.wait("")
+	d.settle()
+	usage := message.Get("modelUsage")
+	d.reconcile(usage, d.opened.Setup.Model, message.Get("uuid").Str)
+	if model := usage.Map()[d.opened.Setup.Model]; model.Exists() && model.Get("costBasis").Str != "unknown" {
+		d.emit(engine.Filled{Window: int(model.Get("contextWindow").Int())})
+	}
+	if d.jobs.endTurn(message.Get("user_message_uuids.#").Int() == 0) {
+		d.emit(d.jobs.busy())
+	}
+	d.emit(d.ending(message))
+	d.failure, d.failureKind, d.streamed, d.damage = "", "", "", 0
+}
+
+func (d *decoder) ending(result gjson.Result) engine.TurnEnded {
+	reason := cmp.Or(d.failure, strings.Join(stringsOf(result.Get("errors")), " "), result.Get("result").Str, name+" gave no reason.")
+	status := result.Get("api_error_status").Int()
+	switch interrupted := d.interrupted.Swap(false); {
+	case result.Get("subtype").Str == "error_max_budget_usd":
+		return engine.TurnEnded{Ending: engine.OverBudget}
+	case interrupted && (result.Get("is_error").Bool() || strings.HasPrefix(result.Get("terminal_reason").Str, "aborted")):
+		return engine.TurnEnded{Ending: engine.Stopped}
+	case !result.Get("is_error").Bool():
+		return engine.TurnEnded{}
+	case d.failureKind == "authentication_failed" && status == 0:
+		return engine.TurnEnded{Ending: engine.Failed, Reason: signIn}
+	case d.failureKind == "model_not_found", (status == http.StatusBadRequest || status == http.StatusNotFound) && badModel(reason):
+		return engine.TurnEnded{Ending: engine.Refused, Reason: reason}
+	}
+	return engine.TurnEnded{Ending: engine.Failed, Reason: reason}
+}
+
+// badModel recognises a vendor's rejection of a model, which each words differently.
+func badModel(reason string) bool {
+	return strings.Contains(strings.ToLower(reason), "model") || strings.Contains(reason, "模型")
+}
