@@ -78,7 +78,7 @@ func (s *Store) Page(sessionID string, seq int64, older, newer int) (chat.Page, 
 	page := chat.Page{HasOlder: len(before) > older, HasNewer: len(after) > newer}
 	before = before[:min(older, len(before))]
 	slices.Reverse(before)
-	page.Messages = append(before, after[:min(newer, len(after))]...)
+	page.Messages = append(append([]chat.Message{}, before...), after[:min(newer, len(after))]...)
 	if len(page.Messages) == 0 {
 		return page, nil
 	}

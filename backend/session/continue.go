@@ -1,0 +1,87 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// Continue makes a new session of the main thread as an aside saw it, followed by that aside. It
+// calls no model, and the parent is unchanged.
+func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
+	parent, ready, err := all.Accounts.For(all.Feed.Session(parentID))
+	if err != nil {
+		return chat.Session{}, err
+	}
+	rows, err := all.Store.Aside(parentID, groupID)
+	if err != nil {
+		return chat.Session{}, err
+	}
+	question := rows[0]
+	if question.State == chat.Running {
+		return chat.Session{}, chat.Refuse("That aside is still running. Continue it when it has finished.")
+	}
+	session := chat.Session{
+		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Folder: parent.Folder, Provider: parent.Provider,
+		Choices: parent.Choices, Grants: parent.Grants, Context: parent.Context, CreatedAt: chat.Now(), UpdatedAt: chat.Now(),
+		// No engine has this conversation. Should the app end before the real one exists, the next message seeds it.
+		ConversationID: uuid.NewString(),
+	}
+	if parent.Tip != question.Aside.Anchor {
+		// The parent has moved on, so its cache is of a longer conversation.
+		session.Context.Sent, session.Context.Fresh, session.Context.CachedAt = question.Aside.AnchorTokens, 0, 0
+	}
+	if _, err := all.Feed.AddSession(session); err != nil {
+		return chat.Session{}, err
+	}
+	t, err := all.thread(session.ID)
+	if err == nil {
+		err = all.Store.CopyThread(question, session.ID)
+	}
+	if err == nil {
+		err = t.branch(ready, parent, rows)
+	}
+	if err != nil {
+		return chat.Session{}, errors.Join(err, all.Delete(session.ID))
+	}
+	return all.Feed.Session(session.ID)
+}
+
+// branch copies the engine's conversation now, since the parent may be compacted or expire later.
+func (t *thread) branch(ready account.Account, parent chat.Session, aside []chat.Message) error {
+	t.launching.Lock()
+	defer t.launching.Unlock()
+	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Minute)
+	defer cancel()
+	launch := launchOf(parent)
+	launch.Branch, launch.BranchAt = true, aside[0].Aside.Anchor
+	var running *link
+	var err error
+	// Without an anchor, the copy would hold all that the parent has said since.
+	if launch.BranchAt != "" {
+		running, err = t.start(ctx, ready, launch)
+	}
+	if running != nil {
+		told := "At this point the user asked a side question, which was answered as follows. The conversation now carries on from it.\n\n" +
+			chat.Exchange(aside)
+		t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(told) })
+		err = running.process.Tell(told)
+	} else if ctx.Err() == nil {
+		running, err = t.reseed(ctx, ready, parent, "")
+	}
+	if err != nil || running == nil {
+		return errors.Join(err, ctx.Err())
+	}
+	select {
+	case <-running.advanced:
+		t.track(func(s *chat.Session) { s.UpdatedAt = chat.Now() })
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

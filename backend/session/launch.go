@@ -1,0 +1,117 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/fault"
+)
+
+// connect returns a process that can take the message with the given id. The caller holds launching, and not mu.
+func (t *thread) connect(ctx context.Context, messageID string) (*link, error) {
+	session, ready, err := t.Accounts.For(t.Feed.Session(t.id))
+	if err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	running := t.link
+	// An upgrade can wait for background work to end; a change that the user asked for cannot.
+	usable := running != nil && !running.stale && (running.account.Stamp == ready.Stamp || running.jobs > 0)
+	t.mu.Unlock()
+	if usable || ctx.Err() != nil {
+		return running, ctx.Err()
+	}
+	t.disconnect(false)
+	running, err = t.start(ctx, ready, launchOf(session))
+	if errors.Is(err, engine.ErrConversationGone) {
+		return t.reseed(ctx, ready, session, messageID)
+	}
+	return running, err
+}
+
+func launchOf(session chat.Session) engine.Launch {
+	return engine.Launch{Folder: session.Folder, ConversationID: session.ConversationID, Choices: session.Choices, Grants: session.Grants}
+}
+
+// start runs a process and makes it the thread's. The caller holds launching, and not mu.
+func (t *thread) start(ctx context.Context, ready account.Account, launch engine.Launch) (*link, error) {
+	starting := newLink(t, ready, launch.Choices)
+	t.mu.Lock()
+	t.link = starting
+	t.mu.Unlock()
+	process, err := ready.Engine.Start(ctx, launch, starting.hear)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if starting.process = process; err != nil {
+		t.link = nil
+		return nil, err
+	}
+	t.rest()
+	return starting, nil
+}
+
+// reseed starts a new conversation from the stored main thread, all but the message that is about to be sent.
+func (t *thread) reseed(ctx context.Context, ready account.Account, session chat.Session, messageID string) (*link, error) {
+	seed, err := t.seed(messageID)
+	if err != nil {
+		return nil, err
+	}
+	session.ConversationID = ""
+	running, err := t.start(ctx, ready, launchOf(session))
+	if err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.track(func(s *chat.Session) {
+		s.ConversationID, s.Context = running.conversationID, chat.Context{Window: s.Context.Window, Fresh: chat.Tokens(seed) + 1}
+	})
+	if seed == "" {
+		return running, nil
+	}
+	t.remark(chat.Notice, chat.Done, fmt.Sprintf("%s no longer had this conversation, so Asides started a new one from the history "+
+		"stored here. Asides were left out, and long tool results were shortened.", ready.Name))
+	return running, running.process.Tell(seed)
+}
+
+// disconnect ends the thread's process, and one that is on its way out. The caller holds launching, and not mu.
+func (t *thread) disconnect(sweep bool) {
+	t.mu.Lock()
+	running := t.link
+	t.link = nil
+	t.mu.Unlock()
+	if running != nil {
+		running.process.Close(sweep)
+	}
+	t.leaving.Wait()
+}
+
+// drop lets go of a process, which ends in the background.
+func (t *thread) drop(running *link, sweep bool) {
+	if t.link == running && running.process != nil {
+		t.link = nil
+		t.leaving.Go("end a process", func() { running.process.Close(sweep) })
+	}
+}
+
+// rest starts the wait after which an idle process is ended. The next message resumes the conversation.
+func (t *thread) rest() {
+	if t.idle != nil {
+		t.idle.Stop()
+	}
+	if running := t.link; running != nil && !t.closed {
+		t.idle = t.after(t.IdleAfter, func() {
+			if t.turn == nil && running.jobs == 0 && !running.prompted() {
+				t.drop(running, false)
+			}
+		})
+	}
+}
+
+func (t *thread) guard(work func()) {
+	t.Feed.Report("run a session", fault.Catch(func() error { work(); return nil }))
+}

@@ -1,0 +1,201 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// link is a thread's tie to one process: it turns the process's events into rows and session state.
+// The thread's lock guards it.
+type link struct {
+	scribe
+	account account.Account
+	// process is nil while it starts.
+	process engine.Process
+	// stale means that the process runs with choices that the user has since changed.
+	stale bool
+	jobs  int
+
+	conversationID string
+	// setup and chosen describe the requests that the process now makes.
+	setup  chat.Setup
+	chosen chat.Choices
+	// costs holds what each response has been charged so far.
+	costs map[string]float64
+	// advanced has a value once the conversation has an entry.
+	advanced chan struct{}
+}
+
+func newLink(t *thread, ready account.Account, chosen chat.Choices) *link {
+	return &link{scribe: newScribe(t), account: ready, chosen: chosen, costs: map[string]float64{}, advanced: make(chan struct{}, 1)}
+}
+
+// hear is the process's sink.
+func (l *link) hear(event engine.Event) {
+	t := l.thread
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.guard(func() {
+		switch event := event.(type) {
+		case engine.Billed:
+			l.billed(event)
+		case engine.Exited:
+			l.exited(event.Err)
+		default:
+			if t.link == l && !t.closed {
+				l.follow(event)
+			}
+		}
+	})
+}
+
+// follow takes in the events that shape the transcript and the turn.
+func (l *link) follow(event engine.Event) {
+	t := l.thread
+	switch event := event.(type) {
+	case engine.TurnBegan:
+		if t.turn == nil {
+			t.turn, t.turnID = &turn{replied: true}, uuid.NewString()
+			t.showStatus()
+		}
+	case engine.Wrote:
+		l.wrote(event)
+	case engine.Called:
+		l.called(event)
+	case engine.Withdrawn:
+		l.withdraw(event.PromptID)
+	case engine.Returned:
+		if l.returned(event); event.ParentID == "" {
+			t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(event.Output) })
+		}
+	case engine.Noted:
+		l.say(chat.Notice, event.Text)
+	case engine.Compacted:
+		l.compacted(event)
+	case engine.Cleared:
+		l.say(chat.Cleared, "The conversation was cleared. The agent remembers nothing above this line.")
+		t.track(func(s *chat.Session) { s.Tip, s.Context = "", chat.Context{Window: s.Context.Window} })
+	case engine.Busy:
+		l.jobs = event.Jobs
+		t.track(func(s *chat.Session) { s.Background = event.Jobs })
+		t.rest()
+	case engine.TurnEnded:
+		l.ended(event)
+	default:
+		t.track(func(s *chat.Session) { l.describe(s, event) })
+	}
+}
+
+// describe takes in the events that change nothing but the session.
+func (l *link) describe(s *chat.Session, event engine.Event) {
+	switch event := event.(type) {
+	case engine.Opened:
+		l.conversationID, l.setup, s.ConversationID = event.ConversationID, event.Setup, event.ConversationID
+		if s.Context.Sent == 0 {
+			s.Context.Setup, s.Context.Chosen = l.setup, l.chosen
+		}
+		s.Context.Window = cmp.Or(s.Context.Window, l.account.Model(l.setup.Model).Window)
+	case engine.Advanced:
+		s.Tip = event.Tip
+		select {
+		case l.advanced <- struct{}{}:
+		default:
+		}
+	case engine.Filled:
+		if s.Context.Window = cmp.Or(event.Window, s.Context.Window); event.Tokens > 0 {
+			s.Context.Sent, s.Context.Fresh = event.Tokens, 0
+		}
+	case engine.Restated:
+		if s.Context.Base > event.Tokens {
+			s.Context.Sent = s.Context.Base - event.Tokens
+		}
+	case engine.Waiting:
+		s.Activity = event.Text
+	case engine.Granted:
+		s.Grants = s.Grants.With(event.Grants)
+	case engine.Switched:
+		// A stale process has the old mode, which must not replace the user's new choice.
+		if !l.stale {
+			s.PermissionMode = event.PermissionMode
+		}
+	}
+}
+
+func (l *link) billed(event engine.Billed) {
+	cost, _ := l.account.Cost(event, l.setup.Model)
+	added := cost - l.costs[event.ResponseID]
+	l.costs[event.ResponseID] = cost
+	l.thread.track(func(s *chat.Session) {
+		if s.Spend(added, false); !event.Side && event.Usage.Prompt() > 0 {
+			if s.Context.Setup.Model != l.setup.Model {
+				s.Context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, s.Context.Window)
+			}
+			s.Context.Measure(event.Usage, event.SentAt)
+			s.Context.Setup, s.Context.Chosen = l.setup, l.chosen
+		}
+	})
+}
+
+func (l *link) compacted(event engine.Compacted) {
+	text := "The conversation was compacted."
+	if event.Before > 0 {
+		text = fmt.Sprintf("The conversation was compacted from about %dk tokens.", (event.Before+500)/1000)
+	}
+	l.say(chat.Notice, text)
+	if event.After > 0 {
+		// The system prompt and tools stay cached; all that follows them is new.
+		l.thread.track(func(s *chat.Session) { s.Context.Sent, s.Context.Fresh = s.Context.Overhead(), event.After })
+	}
+}
+
+func (l *link) ended(event engine.TurnEnded) {
+	t := l.thread
+	// The end of a turn that the agent began by itself is not the end of one that is still being delivered.
+	if t.turn != nil && t.turn.cancel != nil {
+		return
+	}
+	if l.jobs == 0 {
+		clear(l.costs)
+	}
+	switch event.Ending {
+	case engine.Completed:
+		t.end(chat.Done, "")
+	case engine.Stopped:
+		t.end(chat.Stopped, "")
+	default:
+		// What the user mends, such as the sign-in, is read at the start.
+		l.stale = l.stale || l.jobs == 0
+		t.end(chat.Failed, cmp.Or(event.Reason, "The agent ran out of its budget."))
+	}
+}
+
+func (l *link) exited(cause error) {
+	t := l.thread
+	state := chat.Stopped
+	if cause != nil {
+		state = chat.Failed
+	} else if t.closed {
+		state = chat.Interrupted
+	}
+	l.endRows(state, true)
+	current := t.link == l
+	if current {
+		t.link = nil
+	}
+	if t.link == nil {
+		t.track(func(s *chat.Session) { s.Background, s.Status = 0, t.status() })
+	}
+	switch {
+	case !current || cause == nil:
+	case t.turn != nil:
+		t.end(chat.Failed, cause.Error())
+	case l.jobs > 0:
+		t.remark(chat.Failure, chat.Failed, cause.Error())
+	}
+}
