@@ -1,0 +1,158 @@
+// Package aside answers side questions, each in a throw-away fork of its session. Asides are for
+// people: nothing but the window's bound methods may reach this package.
+package aside
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/fault"
+	"github.com/asides-app/asides/backend/feed"
+	"github.com/asides-app/asides/backend/store"
+)
+
+// Config is what a Runner works with.
+type Config struct {
+	Store    *store.Store
+	Feed     *feed.Feed
+	Accounts *account.Book
+	// IdleAfter is how long a fork waits for a question that does not come.
+	IdleAfter time.Duration
+}
+
+// Runner runs the asides of all sessions.
+type Runner struct {
+	Config
+	ctx     context.Context
+	work    fault.Group
+	standby standby
+
+	mu      sync.Mutex
+	running map[string]*aside
+	// distrusted maps a provider whose forks miss the cache to the account's stamp when one did.
+	distrusted map[string]string
+}
+
+const distrustPreference = "cacheMisses"
+
+// Open makes a Runner. Before Close, ctx must end.
+func Open(ctx context.Context, config Config) (*Runner, error) {
+	r := &Runner{Config: config, ctx: ctx, running: map[string]*aside{}, distrusted: map[string]string{}}
+	if err := r.Store.Preference(distrustPreference, &r.distrusted); err != nil {
+		return nil, err
+	}
+	r.standby.nudge = make(chan struct{}, 1)
+	r.work.Go("keep a fork waiting", r.standBy)
+	return r, nil
+}
+
+// Close waits for the asides to end as interrupted, and for every fork to be gone.
+func (r *Runner) Close() {
+	r.end(func(*aside) bool { return true })
+	r.work.Wait()
+}
+
+// Estimate prices a question. It gives the refusals of Ask, but for those of the cap and of an empty question.
+func (r *Runner) Estimate(question chat.SideQuestion) (chat.Estimate, error) {
+	p, err := r.plan(question)
+	return p.estimate, err
+}
+
+// Ask answers a side question, and returns when its fork is gone. A refusal by the plan stores
+// nothing and starts nothing. After any error there is no answer.
+func (r *Runner) Ask(question chat.SideQuestion) error {
+	p, err := r.plan(question)
+	if err == nil {
+		err = chat.CheckMessage(question.Text, p.attachments)
+	}
+	if err != nil {
+		return err
+	}
+	if p.estimate.OverCap {
+		return r.overCap(p)
+	}
+	files, err := r.Store.Files(question.AttachmentIDs)
+	if err != nil {
+		return err
+	}
+	a := newAside(r, p, question)
+	defer a.cancel()
+	r.mu.Lock()
+	if err = r.ctx.Err(); err == nil {
+		r.running[a.groupID] = a
+	}
+	r.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	defer func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.running, a.groupID)
+		close(a.gone)
+	}()
+	return a.run(engine.Input{Text: question.Text, Files: files})
+}
+
+// Stop ends an aside, and keeps what it has said.
+func (r *Runner) Stop(groupID string) { r.end(func(a *aside) bool { return a.groupID == groupID }) }
+
+// StopSession ends a session's asides, and the wait for another.
+func (r *Runner) StopSession(sessionID string) {
+	r.Intend(sessionID, false)
+	r.end(func(a *aside) bool { return a.plan.session.ID == sessionID })
+}
+
+func (r *Runner) end(chosen func(*aside) bool) {
+	r.mu.Lock()
+	doomed := slices.DeleteFunc(slices.Collect(maps.Values(r.running)), func(a *aside) bool { return !chosen(a) })
+	r.mu.Unlock()
+	for _, a := range doomed {
+		a.cancel()
+	}
+	for _, a := range doomed {
+		<-a.gone
+	}
+}
+
+// Answer settles a prompt in an aside.
+func (r *Runner) Answer(groupID string, decision chat.Decision) error {
+	r.mu.Lock()
+	a := r.running[groupID]
+	r.mu.Unlock()
+	if a == nil {
+		return engine.ErrAnswered
+	}
+	return a.answerPrompt(decision)
+}
+
+// Delete removes an aside, stopping it first.
+func (r *Runner) Delete(sessionID, groupID string) error {
+	r.Stop(groupID)
+	return r.Feed.DeleteAside(sessionID, groupID)
+}
+
+// distrusts reports whether a provider's forks are priced as if there were no cache.
+func (r *Runner) distrusts(ready account.Account) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.distrusted[ready.ID] == ready.Stamp
+}
+
+// setDistrust records a miss or a hit. An upgrade changes the stamp, and so forgives a miss.
+func (r *Runner) setDistrust(ready account.Account, distrust bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, was := r.distrusted[ready.ID]; distrust {
+		r.distrusted[ready.ID] = ready.Stamp
+	} else if delete(r.distrusted, ready.ID); !was {
+		return
+	}
+	r.Feed.Report("remember a cache miss", r.Store.SavePreference(distrustPreference, r.distrusted))
+}

@@ -1,0 +1,145 @@
+// Package backend wires the packages together, for the app and for its tests alike.
+package backend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/aside"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/feed"
+	"github.com/asides-app/asides/backend/provider"
+	"github.com/asides-app/asides/backend/session"
+	"github.com/asides-app/asides/backend/store"
+)
+
+// Options say where the backend runs.
+type Options struct {
+	// Folder is the data folder. The caller holds its lock.
+	Folder string
+	// Environ is the user's environment, which the agents inherit.
+	Environ []string
+	Outlet  feed.Outlet
+	// IdleAfter is how long a process with nothing to do is kept: three minutes if unset.
+	IdleAfter time.Duration
+}
+
+// Backend is the whole app but for its window.
+type Backend struct {
+	Host     *child.Host
+	Store    *store.Store
+	Feed     *feed.Feed
+	Accounts *account.Book
+	Sessions *session.Threads
+	Asides   *aside.Runner
+
+	cancel context.CancelFunc
+	// closers run in reverse.
+	closers []func()
+
+	mu sync.Mutex
+	// launchProblem says why the folder named at launch could not be opened.
+	launchProblem string
+}
+
+// Open starts the backend. It starts no agent.
+func Open(options Options) (_ *Backend, err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	b := &Backend{Host: child.NewHost(options.Environ), cancel: cancel}
+	defer func() {
+		if err != nil {
+			b.Close()
+		}
+	}()
+	scratch := filepath.Join(options.Folder, "scratch")
+	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
+		return nil, chat.Refuse("Asides can't write to its data folder: %v.", err)
+	}
+	if b.Store, err = store.Open(options.Folder); err != nil {
+		return nil, err
+	}
+	b.closers = append(b.closers, func() { _ = b.Store.Close() }, b.Host.Close)
+	if b.Feed, err = feed.New(b.Store, options.Outlet); err != nil {
+		return nil, err
+	}
+	b.Feed.Report("remove unused attachments", b.Store.DeleteUnusedAttachments())
+	b.Accounts = account.New(ctx, b.Store, b.Host, scratch)
+	b.closers = append(b.closers, b.Accounts.Close)
+	idle := cmp.Or(options.IdleAfter, 3*time.Minute)
+	b.Sessions, err = session.Open(ctx, session.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, Home: b.Host.Home(), IdleAfter: idle})
+	if err != nil {
+		return nil, err
+	}
+	b.closers = append(b.closers, b.Sessions.Close)
+	if b.Asides, err = aside.Open(ctx, aside.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, IdleAfter: idle}); err != nil {
+		return nil, err
+	}
+	b.closers = append(b.closers, b.Asides.Close)
+	return b, nil
+}
+
+// Close ends every process and goroutine, and then the database.
+func (b *Backend) Close() {
+	b.cancel()
+	for ; len(b.closers) > 0; b.closers = b.closers[:len(b.closers)-1] {
+		b.closers[len(b.closers)-1]()
+	}
+}
+
+// Launch starts a Claude session in a folder named on the command line, and shows it.
+func (b *Backend) Launch(folder string) {
+	created, err := b.Sessions.Create(folder, provider.Claude, chat.Choices{})
+	if err == nil {
+		err = b.Store.SavePreference(feed.LastViewedPreference, created.ID)
+	}
+	if err != nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.launchProblem = chat.Explain(err)
+		b.Feed.Report("open a folder", err)
+		return
+	}
+	b.Feed.Announce(chat.OpenEvent, chat.Event{SessionID: created.ID})
+}
+
+// FirstSession is the session that a new window shows, if any, and what went wrong at launch.
+func (b *Backend) FirstSession() (id, problem string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	problem, b.launchProblem = b.launchProblem, ""
+	b.Feed.Report("recall the open session", b.Store.Preference(feed.LastViewedPreference, &id))
+	if _, err := b.Feed.Session(id); err != nil {
+		id = ""
+	}
+	return id, problem
+}
+
+// UpdateSettings changes the settings that the patch names, and applies them at once.
+func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
+	return b.Feed.UpdateSettings(patch)
+}
+
+// DeleteSession stops a session's work and removes all that is stored of it.
+func (b *Backend) DeleteSession(id string) error {
+	b.Asides.StopSession(id)
+	return b.Sessions.Delete(id)
+}
+
+// Attach stores a file for a session's next message.
+func (b *Backend) Attach(sessionID string, read func() (chat.File, error)) (chat.Attachment, error) {
+	if _, err := b.Feed.Session(sessionID); err != nil {
+		return chat.Attachment{}, err
+	}
+	file, err := read()
+	if err != nil {
+		return chat.Attachment{}, err
+	}
+	return file.Attachment, b.Store.SaveFile(sessionID, file)
+}

@@ -1,0 +1,107 @@
+// Package home is the data folder: where it is, and which one app owns it.
+package home
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/adrg/xdg"
+	"github.com/fsnotify/fsnotify"
+	"github.com/gofrs/flock"
+	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/fault"
+)
+
+// Folder is $ASIDES_HOME, or else a folder in the platform's place for data.
+func Folder() string {
+	folder := cmp.Or(os.Getenv("ASIDES_HOME"), filepath.Join(xdg.DataHome, "asides"))
+	absolute, _ := filepath.Abs(folder) // It fails only if the working folder has been deleted.
+	return cmp.Or(absolute, folder)
+}
+
+// ErrTaken is Claim's error when another app owns the folder.
+var ErrTaken = errors.New("another Asides is using this data folder")
+
+// Owner holds a data folder's lock. The system lets go of it however the app ends.
+type Owner struct {
+	folder  string
+	lock    *flock.Flock
+	watcher *fsnotify.Watcher
+	work    fault.Group
+}
+
+func inbox(folder string) string { return filepath.Join(folder, "inbox") }
+
+// Claim makes the folder, private to the user, and locks it.
+func Claim(folder string) (*Owner, error) {
+	owner := &Owner{folder: folder, lock: flock.New(filepath.Join(folder, "lock"))}
+	err := os.MkdirAll(inbox(folder), 0o700)
+	if err == nil {
+		var locked bool
+		if locked, err = owner.lock.TryLock(); err == nil && !locked {
+			return nil, ErrTaken
+		}
+	}
+	if err != nil {
+		return nil, chat.Refuse("Asides can't use its data folder: %v.", err)
+	}
+	return owner, nil
+}
+
+const letterSuffix = ".open"
+
+// Hand asks the folder's owner to come forward, and to open a project folder unless that is empty.
+func Hand(folder, project string) error {
+	letter := filepath.Join(inbox(folder), uuid.NewString())
+	if err := os.WriteFile(letter, []byte(project), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(letter, letter+letterSuffix)
+}
+
+// Listen calls open for each later launch, and for any that came while the app was starting.
+func (o *Owner) Listen(open func(project string)) (err error) {
+	if o.watcher, err = fsnotify.NewWatcher(); err != nil {
+		return err
+	}
+	if err := o.watcher.Add(inbox(o.folder)); err != nil {
+		return err
+	}
+	o.work.Go("hear a later launch", func() {
+		for more := true; more; {
+			o.collect(open)
+			select {
+			case _, more = <-o.watcher.Events:
+			case _, more = <-o.watcher.Errors:
+			}
+		}
+	})
+	return nil
+}
+
+func (o *Owner) collect(open func(project string)) {
+	letters, _ := os.ReadDir(inbox(o.folder))
+	for _, letter := range letters {
+		if path := filepath.Join(inbox(o.folder), letter.Name()); strings.HasSuffix(path, letterSuffix) {
+			if project, err := os.ReadFile(path); errors.Join(err, os.Remove(path)) == nil {
+				open(string(project))
+			}
+		}
+	}
+}
+
+// Deafen stops listening, and waits for a call to open that is under way.
+func (o *Owner) Deafen() {
+	if o.watcher != nil {
+		_ = o.watcher.Close()
+		o.work.Wait()
+	}
+}
+
+// Release lets go of the folder.
+func (o *Owner) Release() { _ = o.lock.Close() }
