@@ -1,0 +1,40 @@
+# Every target installs what it needs. Go and Node are all that must be there already.
+
+LINT_VERSION := v2.15.0
+LINT := .tools/golangci-lint
+GO_BUILD := go build -trimpath -tags desktop,production,webkit2_41
+FRONTEND := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
+PAGE := frontend/dist/index.html
+CLI := tests/cli/node_modules/.package-lock.json
+
+ifeq ($(shell uname -s),Darwin)
+export CGO_LDFLAGS := -framework UniformTypeIdentifiers
+endif
+
+.PHONY: run build test lint test-go system-build system-test
+
+run: build
+	build/bin/asides $(DIR)
+
+build: system-build $(PAGE)
+	$(GO_BUILD) -ldflags '-s -w' -o build/bin/asides .
+
+test: lint test-go
+
+lint: $(LINT) $(PAGE)
+	$(LINT) run ./...
+
+test-go: $(CLI) $(PAGE)
+	go test -timeout 30m ./...
+
+system-build system-test:
+	@sh build/system-packages.sh $(@:system-%=%)
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+$(PAGE): frontend/node_modules/.package-lock.json $(FRONTEND)
+	cd frontend && npm run build
+
+$(LINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -1,0 +1,285 @@
+export namespace chat {
+	
+	export interface Usage {
+	    input: number;
+	    cacheRead: number;
+	    cacheWrite: number;
+	    cacheWriteHour: number;
+	    output: number;
+	}
+	export interface Prompt {
+	    id: string;
+	    reason?: string;
+	    grant?: string;
+	}
+	export interface Option {
+	    value: string;
+	    label: string;
+	    description: string;
+	}
+	export interface Question {
+	    text: string;
+	    options: Option[];
+	    multiple: boolean;
+	}
+	export interface Todo {
+	    text: string;
+	    status: 'pending' | 'in_progress' | 'completed';
+	}
+	export interface Edit {
+	    path: string;
+	    old?: string;
+	    new?: string;
+	    patch?: string;
+	}
+	export interface Tool {
+	    name: string;
+	    kind: 'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other';
+	    subject: string;
+	    input?: string;
+	    output?: string;
+	    edits?: Edit[];
+	    todos?: Todo[];
+	    questions?: Question[];
+	    prompt?: Prompt;
+	    clipped?: boolean;
+	}
+	export interface Step {
+	    id: string;
+	    state: 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+	    tool: Tool;
+	}
+	export interface AsideReport {
+	    model: string;
+	    otherModel?: boolean;
+	    steps?: Step[];
+	    edited?: string[];
+	    activity?: string;
+	    usage: Usage;
+	    costUsd?: number;
+	    millis: number;
+	    missedCache?: boolean;
+	    anchor?: string;
+	    anchorTokens?: number;
+	}
+	export interface Attachment {
+	    id: string;
+	    name: string;
+	    mediaType: string;
+	    size: number;
+	    tokens: number;
+	}
+	export interface Choices {
+	    model: string;
+	    effort: string;
+	    permissionMode: string;
+	}
+	export interface Model {
+	    value: string;
+	    label: string;
+	    description: string;
+	    id: string;
+	    efforts: string[];
+	}
+	export interface Catalog {
+	    models: Model[];
+	    modes: Option[];
+	    commands: Option[];
+	    defaults: Choices;
+	    version: string;
+	    signIn?: string;
+	    subscription: boolean;
+	}
+	
+	export interface Setup {
+	    model: string;
+	    version: string;
+	    tools: string;
+	    memoryFolder: string;
+	    subscription: boolean;
+	}
+	export interface Context {
+	    sent: number;
+	    fresh: number;
+	    window: number;
+	    base: number;
+	    cachedAt: number;
+	    cacheSeconds: number;
+	    chosen: Choices;
+	    setup: Setup;
+	}
+	export interface Decision {
+	    promptId: string;
+	    verdict: 'allow' | 'allowSession' | 'deny';
+	    note?: string;
+	    answers?: Record<string, string>;
+	}
+	export interface Unsent {
+	    text: string;
+	    attachments: Attachment[];
+	    asideMode: boolean;
+	}
+	export interface Draft {
+	    text: string;
+	    attachments: Attachment[];
+	    asideMode: boolean;
+	    shelf: Unsent[];
+	}
+	
+	export interface Estimate {
+	    usd?: number;
+	    tokens: number;
+	    warmUntil: number;
+	    reason: string;
+	    overCap: boolean;
+	    subscription: boolean;
+	}
+	export interface Settings {
+	    hideAsidesByDefault: boolean;
+	    asideCostCapUsd: number;
+	    notificationsEnabled: boolean;
+	    controlServerEnabled: boolean;
+	    crashReportsEnabled: boolean;
+	    crashReportsDsn: string;
+	}
+	export interface Queued {
+	    id: string;
+	    sessionId: string;
+	    text: string;
+	    attachments: Attachment[];
+	    fromPeer: boolean;
+	    dueAt: number;
+	    held: boolean;
+	}
+	export interface Session {
+	    id: string;
+	    title: string;
+	    folder: string;
+	    provider: string;
+	    model: string;
+	    effort: string;
+	    permissionMode: string;
+	    conversationId: string;
+	    context: Context;
+	    spendUsd: number;
+	    asideSpendUsd: number;
+	    archived: boolean;
+	    unread: boolean;
+	    createdAt: number;
+	    updatedAt: number;
+	    status: 'idle' | 'working' | 'needsYou';
+	    activity: string;
+	    background: number;
+	    asidesRunning: number;
+	    asidesWaiting: number;
+	    trusted: boolean;
+	    revision: number;
+	}
+	export interface Message {
+	    id: string;
+	    seq: number;
+	    sessionId: string;
+	    sidechainGroupId: string;
+	    turnId: string;
+	    parentId: string;
+	    role: 'operator' | 'agent' | 'system';
+	    kind: 'text' | 'thinking' | 'tool' | 'notice' | 'failure' | 'cleared';
+	    state: 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+	    text: string;
+	    attachments?: Attachment[];
+	    fromPeer?: boolean;
+	    tool?: Tool;
+	    aside?: AsideReport;
+	    createdAt: number;
+	    revision: number;
+	}
+	export interface Event {
+	    number: number;
+	    sessionId: string;
+	    sidechainGroupId?: string;
+	    message?: Message;
+	    session?: Session;
+	    queue?: Queued[];
+	    settings?: Settings;
+	    problem?: string;
+	}
+	export interface Grants {
+	    rules?: string[];
+	    folders?: string[];
+	}
+	export interface Hit {
+	    sessionId: string;
+	    messageId: string;
+	    seq: number;
+	    sidechainGroupId: string;
+	    excerpt: string;
+	    createdAt: number;
+	}
+	
+	
+	export interface Offer {
+	    estimateUsd: number;
+	    model?: string;
+	    label?: string;
+	}
+	
+	export interface Page {
+	    messages: Message[];
+	    first: number;
+	    last: number;
+	    hasOlder: boolean;
+	    hasNewer: boolean;
+	}
+	
+	export interface Refusal {
+	    message: string;
+	    setting?: string;
+	    offer?: Offer;
+	}
+	export interface Provider {
+	    id: string;
+	    name: string;
+	    canFork: boolean;
+	    problem?: Refusal;
+	}
+	
+	
+	
+	
+	
+	
+	export interface SideQuestion {
+	    sessionId: string;
+	    text: string;
+	    attachmentIds?: string[];
+	    model?: string;
+	    acceptedUsd?: number;
+	}
+	
+	
+	
+	
+
+}
+
+export namespace main {
+	
+	export interface Failure {
+	    code: string;
+	    message: string;
+	    setting?: string;
+	    offer?: chat.Offer;
+	}
+	export interface Start {
+	    sessions: chat.Session[];
+	    settings: chat.Settings;
+	    sessionId: string;
+	    problem: string;
+	    banner: string;
+	    version: string;
+	    platform: string;
+	    home: string;
+	}
+
+}
+
