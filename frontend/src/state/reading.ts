@@ -21,7 +21,6 @@ export function useReading<T>(read: () => Promise<T> | undefined, inputs: Depend
     return () => {
       wanted = false;
     };
-    // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names the inputs.
   }, inputs);
   return reading;
 }

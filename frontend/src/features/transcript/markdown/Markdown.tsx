@@ -18,6 +18,8 @@ function Link({ href = "", children }: { href?: string; children?: ReactNode }) 
       href={href}
       title={href}
       draggable={false}
+      // The web view's own ways of opening a link would replace the app with the page.
+      onContextMenu={(event) => event.preventDefault()}
       onAuxClick={(event) => event.preventDefault()}
       onClick={(event) => {
         event.preventDefault();
