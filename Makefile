@@ -6,12 +6,13 @@ GO_BUILD := go build -trimpath -tags desktop,production,webkit2_41
 FRONTEND := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
 PAGE := frontend/dist/index.html
 CLI := tests/cli/node_modules/.package-lock.json
+DRIVERS := tests/node_modules/.package-lock.json
 
 ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS := -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run build test lint test-go system-build system-test
+.PHONY: run build test lint test-go test-ui bench-window system-build system-test
 
 run: build
 	build/bin/asides $(DIR)
@@ -19,13 +20,21 @@ run: build
 build: system-build $(PAGE)
 	$(GO_BUILD) -ldflags '-s -w' -o build/bin/asides .
 
-test: lint test-go
+test: lint test-go test-ui
 
 lint: $(LINT) $(PAGE)
 	$(LINT) run ./...
+	cd frontend && npm run check
 
 test-go: $(CLI) $(PAGE)
 	go test -timeout 30m ./...
+
+test-ui: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
+	cd frontend && npm test
+	cd tests && npm test
+
+bench-window: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
+	cd tests && npm run --silent bench
 
 system-build system-test:
 	@sh build/system-packages.sh $(@:system-%=%)

@@ -18,5 +18,9 @@ test("the command that is spelled out comes first", () => {
 });
 
 test("a path with a space is quoted, and a folder stays open", () => {
-  expect(["a.go", "my notes.md", "src/"].map((path) => completed("@", path))).toEqual(["@a.go ", '@"my notes.md" ', "@src/"]);
+  expect(["a.go", "my notes.md", "src/"].map((path) => completed("@", path))).toEqual([
+    "@a.go ",
+    '@"my notes.md" ',
+    "@src/",
+  ]);
 });

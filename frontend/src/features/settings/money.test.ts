@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { parseDollars, writeDollars } from "./money";
 
-test.each([["0.5", 0.5], [".5", 0.5], ["$0.50", 0.5], ["0,50", 0.5], [" $ 2 ", 2], ["3$", 3], ["0", 0], ["0,001", 0.001]])("%j is an amount", (typed, usd) => {
+test.each([
+  ["0.5", 0.5],
+  [".5", 0.5],
+  ["$0.50", 0.5],
+  ["0,50", 0.5],
+  [" $ 2 ", 2],
+  ["3$", 3],
+  ["0", 0],
+  ["0,001", 0.001],
+])("%j is an amount", (typed, usd) => {
   expect(parseDollars(typed)).toBe(usd);
 });
 
@@ -9,9 +18,12 @@ test.each(["-1", "-$1", "$-0.5", "−2"])("%j is refused as negative", (typed) =
   expect(() => parseDollars(typed)).toThrow("can't be negative");
 });
 
-test.each(["", " ", "$", "abc", "1e3", "0x10", "1.2.3", "Infinity", "9".repeat(400)])("%j is not an amount, and above all not 0", (typed) => {
-  expect(() => parseDollars(typed)).toThrow("isn't an amount");
-});
+test.each(["", " ", "$", "abc", "1e3", "0x10", "1.2.3", "Infinity", "9".repeat(400)])(
+  "%j is not an amount, and above all not 0",
+  (typed) => {
+    expect(() => parseDollars(typed)).toThrow("isn't an amount");
+  },
+);
 
 test("a comma that may mark thousands is not guessed at", () => {
   expect(() => parseDollars("1,000")).toThrow("two ways");

@@ -1,12 +1,20 @@
 import { expect, test } from "vitest";
 import { buildRows, foldKey } from "./buildRows";
 
-const main = (id, turnId, role = "agent", more = {}) => ({ id, turnId, role, sidechainGroupId: "", parentId: "", ...more });
+const main = (id, turnId, role = "agent", more = {}) => ({
+  id,
+  turnId,
+  role,
+  sidechainGroupId: "",
+  parentId: "",
+  ...more,
+});
 const said = (id, turnId) => main(id, turnId, "operator");
 const asked = (group, more = {}) => ({ id: `${group}?`, role: "operator", sidechainGroupId: group, ...more });
 const answered = (group) => ({ id: `${group}!`, role: "agent", sidechainGroupId: group });
 
-const rowsOf = (messages, folding = {}) => buildRows(messages, { hideByDefault: false, opened: {}, hasNewer: false, ...folding });
+const rowsOf = (messages, folding = {}) =>
+  buildRows(messages, { hideByDefault: false, opened: {}, hasNewer: false, ...folding });
 
 /** One word a row: an open aside in parentheses, a divider in brackets, the end of the main thread as a bar. */
 const sketch = (messages, folding = {}) =>
@@ -51,7 +59,9 @@ test("the setting folds even the last aside, and a click opens it", () => {
 });
 
 test("an aside opened by hand still folds when the main thread moves on", () => {
-  expect(sketch([...turn, asked("a"), said("u2", "2")], { opened: { [foldKey("a", false)]: true } })).toBe("u1 r1 [a] u2 |");
+  expect(sketch([...turn, asked("a"), said("u2", "2")], { opened: { [foldKey("a", false)]: true } })).toBe(
+    "u1 r1 [a] u2 |",
+  );
 });
 
 test("an aside that awaits approval cannot be folded", () => {
