@@ -1,0 +1,105 @@
+package tests
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/tests/model"
+)
+
+// standing waits for a waiting fork that is none of the given ones.
+func (r *rig) standing(old map[int32]string) (forks map[int32]string) {
+	r.t.Helper()
+	r.until("a waiting fork", func() bool {
+		forks = r.forks()
+		return len(forks) == 1 && !maps.Equal(forks, old)
+	})
+	return forks
+}
+
+// settled is a rig whose CLI has nothing more to write to its transcript.
+func settled(t *testing.T, setups ...func(*rig)) *rig {
+	r := newRig(t, setups...)
+	r.turn("Start")
+	r.restart()
+	return r
+}
+
+func TestForkWaitsForTheQuestionAndCallsNoModel(t *testing.T) {
+	r := settled(t)
+	r.Asides.Intend(r.id, true)
+	waiting := r.standing(nil)
+	wantEqual(t, "requests", len(r.Model.Requests()), 1)
+	r.Model.On("why", model.Reply{Text: "Because.", Gate: "end"})
+	outcome := r.asking("why")
+	r.request("why")
+	for pid := range waiting {
+		wantIn(t, r.forks()[pid], "--no-session-persistence", "--max-budget-usd 0.5")
+	}
+	r.Model.Release("end")
+	must(t, outcome())
+	r.standing(waiting)
+	r.Asides.Intend(r.id, false)
+	r.until("the fork to be dropped", func() bool { return len(r.forks()) == 0 })
+}
+
+func TestWaitingForkIsDroppedWhenIdle(t *testing.T) {
+	r := settled(t, func(r *rig) { r.options.IdleAfter = time.Second })
+	r.Asides.Intend(r.id, true)
+	r.standing(nil)
+	r.until("the fork to be dropped", func() bool { return len(r.forks()) == 0 })
+}
+
+func TestOnlyOneForkWaitsInAllSessions(t *testing.T) {
+	r := settled(t)
+	r.Asides.Intend(r.id, true)
+	first := r.standing(nil)
+	r.id = r.newSession("claude").ID
+	r.turn("Another")
+	r.Asides.Intend(r.id, true)
+	for _, line := range r.standing(first) {
+		wantIn(t, line, r.session().ConversationID)
+	}
+}
+
+func TestStaleForkIsNeverUsed(t *testing.T) {
+	for want, change := range map[string]func(*rig){
+		"Said since":            func(r *rig) { r.send("Said since") },
+		`"claude-sonnet-5-6"`:   func(r *rig) { r.configure(func(c *chat.Choices) { c.Model = "sonnet" }) },
+		`"effort":"low"`:        func(r *rig) { r.configure(func(c *chat.Choices) { c.Effort = "low" }) },
+		"Always answer in Urdu": func(r *rig) { r.write("project/CLAUDE.md", "Always answer in Urdu") },
+		"/$0.37":                func(r *rig) { r.setCap(0.37) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := settled(t)
+			r.Asides.Intend(r.id, true)
+			r.standing(nil)
+			change(r)
+			r.ask("why")
+			wantIn(t, r.request("why").Body, want)
+		})
+	}
+}
+
+func TestBusyMainThreadDoesNotRespawnTheForkOnEveryEvent(t *testing.T) {
+	r := settled(t)
+	log := filepath.Join(r.Root, "starts")
+	r.wrapCLI(`echo "$@" >> ` + log)
+	var replies []model.Reply
+	for range 20 {
+		replies = append(replies, model.Call("Bash", "command", "sleep 0.15"))
+	}
+	r.Model.On("busy", append(replies, model.Reply{Text: "Nearly.", Gate: "never"})...)
+	r.send("busy")
+	r.Asides.Intend(r.id, true)
+	r.rowWith("Nearly.")
+	starts, _ := os.ReadFile(log)
+	if count := strings.Count(string(starts), "--fork-session"); count > 4 {
+		t.Errorf("%d forks were started for 20 tool calls", count)
+	}
+}
