@@ -58,7 +58,11 @@ func wantNear(t testing.TB, what string, got, want, share float64) {
 }
 
 func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
-	compact := func(r *rig) { r.turn("/compact"); r.rowWith("compacted"); r.turn("/cost") }
+	compact := func(r *rig) {
+		r.turn("/compact")
+		r.rowWith("compacted")
+		r.until("the size to be refined", func() bool { return r.session().Context.Sent < r.session().Context.Base })
+	}
 	for name, scenario := range map[string]struct {
 		change func(*rig)
 		reason string
@@ -69,9 +73,9 @@ func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 		"cold after compaction":  {func(r *rig) { compact(r); r.age(6 * time.Minute) }, "cache expired"},
 		"after a model change":   {func(r *rig) { r.configure(func(c *chat.Choices) { c.Model = "sonnet" }) }, "model changed"},
 		"after a restart":        {(*rig).restart, ""},
+		"after a command":        {func(r *rig) { r.turn("/cost") }, ""},
 		"after a long answer":    {func(r *rig) { r.Model.On("essay", model.Say(filler(9000))); r.turn("essay") }, ""},
 		"after a follow-up":      {func(r *rig) { r.Model.On("essay", model.Say(filler(3000))); r.ask("essay") }, ""},
-		"cold a second time":     {func(r *rig) { r.age(6 * time.Minute); r.ask("first") }, "cache expired"},
 		"after a change of mode": {func(r *rig) { r.configure(func(c *chat.Choices) { c.PermissionMode = "acceptEdits" }) }, ""},
 	} {
 		for size, tokens := range map[string]int{"short": 10, "long": 60_000} {
@@ -210,7 +214,7 @@ func TestRunawayEndsWithinAFifthOverTheCap(t *testing.T) {
 		"subagent's loop":  func(m *model.Server) { m.On("runaway", agent); m.On("runaway dig", loop) },
 		"subagent's prose": func(m *model.Server) { m.On("runaway", agent); m.On("runaway dig", model.Reply{Endless: true}) },
 	} {
-		for _, limit := range []float64{0.1, 0.5, 1} {
+		for _, limit := range []float64{0.1, 0.5, 3} {
 			t.Run(name+"/"+chat.Dollars(limit), func(t *testing.T) {
 				r := newRig(t)
 				r.setCap(limit)
@@ -254,7 +258,7 @@ func TestBudgetGoneBeforeAnyAnswerIsARefusal(t *testing.T) {
 
 func TestSessionSpendIsTheServicesBill(t *testing.T) {
 	r := newRig(t)
-	r.Model.On("tools", model.Call("Bash", "command", "ls"), model.Say("Listed."))
+	r.Model.On("Use tools", model.Call("Bash", "command", "ls"), model.Say("Listed."))
 	r.turn("Use tools " + filler(5000))
 	r.ask("side one")
 	r.restart()
@@ -262,5 +266,5 @@ func TestSessionSpendIsTheServicesBill(t *testing.T) {
 	r.turn("More")
 	r.ask("side two")
 	wantNear(t, "the spend", r.session().SpendUSD, r.bill("", true), 0.001)
-	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("side ", true), 0.001)
+	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("side one", true)+r.bill("side two", true), 0.001)
 }

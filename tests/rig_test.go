@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("net/http.(*persistConn).readLoop"), goleak.IgnoreAnyFunction("net/http.(*persistConn).writeLoop"))
 }
 
-const patience = 90 * time.Second
+const patience = 45 * time.Second
 
 // rig is a backend for a throw-away user, with one session in a trusted folder.
 type rig struct {

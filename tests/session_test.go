@@ -93,7 +93,8 @@ func TestEditShowsItsDiff(t *testing.T) {
 func TestPlanIsApprovedAndQuestionsAreAnsweredOrDismissed(t *testing.T) {
 	r := newRig(t)
 	r.configure(func(c *chat.Choices) { c.PermissionMode = "plan" })
-	r.Model.On("plan", model.Call("ExitPlanMode", "plan", "# Two steps\n1. Read\n2. Write"), model.Say("Going."))
+	r.Model.On("plan", model.Call("Write", "file_path", model.PlanFile, "content", "# Two steps\n1. Read\n2. Write"),
+		model.Call("ExitPlanMode"), model.Say("Going."))
 	r.send("plan it")
 	wantIn(t, r.answer(chat.AllowOnce).Input, "2. Write")
 	r.idle()

@@ -37,7 +37,7 @@ type aside struct {
 
 func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
 	a := &aside{
-		runner: r, groupID: uuid.NewString(), plan: p, asked: time.Now(), meter: newMeter(p.model.Rate, p.ceiling, p.input),
+		runner: r, groupID: uuid.NewString(), plan: p, asked: time.Now(), meter: p.newMeter(),
 		ended: make(chan engine.TurnEnded, 1), gone: make(chan struct{}),
 	}
 	a.ctx, a.cancel = context.WithCancel(r.ctx)
@@ -125,17 +125,15 @@ func (a *aside) ask(forked *spare, question engine.Input) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.fork = fork
+	defer a.count()
 	// Changing the bound costs a little time, and a waiting fork's is usually near enough.
-	if gap := forked.limit - a.meter.limit; max(gap, -gap) > a.meter.limit/50 {
-		err = fork.LimitOutput(a.meter.limit)
-	} else {
+	if gap := forked.limit - a.meter.limit; max(gap, -gap) <= a.meter.limit/25 {
 		a.meter.limit = forked.limit
+		return fork.Ask(a.plan.earlier, question)
 	}
-	if err == nil {
-		err = fork.Ask(a.plan.earlier, question)
-	}
-	a.count()
-	return err
+	// A write fails only if the fork has gone, and Exited follows.
+	fork.LimitOutput(a.meter.limit, func() { _ = fork.Ask(a.plan.earlier, question) })
+	return nil
 }
 
 // end records the first ending. The caller holds the lock.
@@ -149,7 +147,7 @@ func (a *aside) end(end engine.TurnEnded) {
 // abort ends the fork before it can spend any more. The caller holds the lock.
 func (a *aside) abort(ending engine.Ending) {
 	if !a.over && a.fork != nil {
-		a.fork.Abort()
+		_ = a.fork.Interrupt() // The fork is closed next, whether or not it heard.
 	}
 	a.end(engine.TurnEnded{Ending: ending})
 }
@@ -181,14 +179,14 @@ func (a *aside) hear(event engine.Event) {
 	}
 	switch event := event.(type) {
 	case engine.Paused:
-		limit, allowed := a.meter.admit(event)
-		if !allowed {
+		if limit, allowed := a.meter.admit(event); !allowed {
 			a.abort(engine.OverBudget)
-			return
+		} else if limit == a.meter.limit {
+			event.Resume()
+		} else {
+			a.meter.limit = limit
+			a.fork.LimitOutput(limit, event.Resume)
 		}
-		a.limitOutput(limit)
-		a.meter.limit = limit
-		event.Resume()
 	case engine.TurnEnded:
 		a.end(event)
 	case engine.Exited:
@@ -200,21 +198,12 @@ func (a *aside) hear(event engine.Event) {
 	}
 }
 
-func (a *aside) limitOutput(tokens int) {
-	if tokens > 0 {
-		_ = a.fork.LimitOutput(tokens) // If the fork has gone, Exited follows.
-	}
-}
-
 func (a *aside) billed(event engine.Billed) {
 	r, p := a.runner, a.plan
-	_, seen := a.meter.responses[event.ResponseID]
 	usd, priced := p.account.Cost(event, p.modelID)
 	added, over := a.meter.take(event, usd)
 	if over {
 		a.abort(engine.OverBudget)
-	} else if !seen && !event.Side && a.meter.limit == longest {
-		a.limitOutput(a.meter.afterLongest())
 	}
 	total := a.meter.total()
 	if a.report.Usage = total.usage; priced {

@@ -1,6 +1,10 @@
 package aside
 
 import (
+	"cmp"
+	"math"
+	"sort"
+
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/provider"
@@ -12,8 +16,8 @@ const (
 	ordinaryAnswer = 2048
 	// surelyLonger is an estimate that no ordinary answer reaches.
 	surelyLonger = 2400
-	// longest is the CLI's default for most models. Another value would change their thinking budget, and void the cache.
-	longest = 32_000
+	// laterAnswer is the highest bound after the first request. The engine passes those on unchecked, and every model takes this one.
+	laterAnswer = 32_000
 	// subagentAnswer bounds a subagent, whose output does not stream and so cannot be metered.
 	subagentAnswer = 4096
 	// subagentOpening is about what a subagent's first request carries.
@@ -34,9 +38,9 @@ type meter struct {
 	// rate is nil, or ceiling 0, for an aside with no bound.
 	rate    *provider.Rate
 	ceiling float64
-	// limit is the bound on output that the engine now has.
-	limit     int
-	responses map[string]charge
+	// limit is the bound on output that the engine now has, and longest the highest that it takes. 0 means none.
+	limit, longest int
+	responses      map[string]charge
 	// own and side are the newest usage of the fork's own thread and of a subagent.
 	own, side chat.Usage
 	// reserved holds the most that each subagent request on its way can cost.
@@ -48,10 +52,10 @@ type charge struct {
 	usd   float64
 }
 
-func newMeter(rate *provider.Rate, ceiling float64, input chat.Usage) *meter {
-	m := &meter{rate: rate, ceiling: ceiling, responses: map[string]charge{}}
+func newMeter(rate *provider.Rate, ceiling float64, longest int, input chat.Usage) *meter {
+	m := &meter{rate: rate, ceiling: ceiling, longest: longest, responses: map[string]charge{}}
 	if m.bounded() {
-		m.limit = max(ordinaryAnswer, m.room(aim, input))
+		m.limit = min(longest, max(ordinaryAnswer, m.room(aim, input)))
 	}
 	return m
 }
@@ -65,22 +69,31 @@ func (m *meter) total() (sum charge) {
 	return sum
 }
 
-// room is the output that a request can have within a share of the ceiling. It is negative if the input alone is too much.
+// attempts is how many responses the engine runs together, unasked, when each is cut off by its bound.
+const attempts = 4
+
+// room is the bound on output that keeps a request within a share of the ceiling; 0 if the input alone
+// is too much. Room for more than the longest response is split among the attempts.
 func (m *meter) room(share float64, input chat.Usage) int {
-	left := share*m.ceiling - m.total().usd - m.rate.Cost(input)
+	left := share*m.ceiling - m.total().usd
 	for _, usd := range m.reserved {
 		left -= usd
 	}
-	bare := m.rate.Cost(input)
-	input.Output = 1000
-	perToken := (m.rate.Cost(input) - bare) / 1000
-	switch {
-	case left < 0:
-		return -1
-	case left >= longest*perToken:
-		return longest
+	cost := func(responses, output int) (usd float64) {
+		for usage := input; responses > 0; responses-- {
+			usage.Output = output
+			usd += m.rate.Cost(usage)
+			usage = following(usage, 0)
+		}
+		return usd
 	}
-	return int(left / perToken)
+	longest := cmp.Or(m.longest, math.MaxInt32)
+	for responses := 1; responses <= attempts; responses++ {
+		if cost(responses, longest) > left {
+			return sort.Search(longest, func(output int) bool { return cost(responses, output+1) > left })
+		}
+	}
+	return longest
 }
 
 // take records a response's cost so far. It returns what that adds, and whether the aside must end now.
@@ -97,7 +110,7 @@ func (m *meter) take(billed engine.Billed, usd float64) (added float64, over boo
 	}
 	// A request that nobody was asked about, or a subagent's, is owed no answer.
 	unasked := billed.Side || !seen && len(m.responses) > 1 && m.total().usd > promise*m.ceiling
-	return added, unasked || billed.Usage.Output >= surelyLonger || !billed.Estimated && billed.Usage.Output >= m.limit
+	return added, unasked || billed.Usage.Output >= surelyLonger || !billed.Estimated && m.limit > 0 && billed.Usage.Output >= m.limit
 }
 
 // following is the input of the request that comes after one, with so many tokens added.
@@ -112,22 +125,12 @@ func following(last chat.Usage, added int) chat.Usage {
 	return chat.Usage{CacheRead: last.Prompt() - last.Input, CacheWrite: last.Input + added}
 }
 
-// afterLongest bounds the request by which the engine, unasked, continues a response that reached the longest bound.
-func (m *meter) afterLongest() int {
-	cut := m.own
-	cut.Output = longest
-	return min(longest, max(ordinaryAnswer, m.roomAfter(m.rate.Cost(cut)-m.rate.Cost(m.own), following(cut, 0))))
-}
-
-func (m *meter) roomAfter(usd float64, input chat.Usage) int {
-	return m.room(aim-usd/m.ceiling, input)
-}
-
 // admit decides on a further request, and returns the bound on its output.
 func (m *meter) admit(pause engine.Paused) (limit int, allowed bool) {
 	if !m.bounded() {
 		return 0, true
 	}
+	m.longest = min(m.longest, laterAnswer)
 	own := pause.Agent == "" && !pause.Spawning
 	input := following(m.side, pause.Added)
 	if own {
@@ -140,9 +143,9 @@ func (m *meter) admit(pause engine.Paused) (limit int, allowed bool) {
 		return 0, false
 	}
 	if own {
-		return max(m.room(aim, input), min(ordinaryAnswer, m.room(promise, input))), true
+		return min(m.longest, max(m.room(aim, input), min(ordinaryAnswer, m.room(promise, input)))), true
 	}
 	input.Output = min(subagentAnswer, m.room(aim, input))
 	m.reserved = append(m.reserved, m.rate.Cost(input))
-	return input.Output, true
+	return min(m.longest, input.Output), true
 }

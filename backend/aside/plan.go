@@ -93,7 +93,15 @@ func (r *Runner) modelOf(session chat.Session, asked string) (string, error) {
 func (p plan) forkPlan() engine.ForkPlan {
 	launch := engine.Launch{Folder: p.session.Folder, ConversationID: p.session.ConversationID, Choices: p.session.Choices, Grants: p.session.Grants}
 	launch.Choices.Model = p.modelID
-	return engine.ForkPlan{Launch: launch, MemoryFolder: p.session.Context.Setup.MemoryFolder, BudgetUSD: p.ceiling, Note: note}
+	fork := engine.ForkPlan{Launch: launch, MemoryFolder: p.session.Context.Setup.MemoryFolder, BudgetUSD: p.ceiling, Note: note}
+	if p.model.Rate != nil {
+		fork.Cost = p.model.Rate.Cost
+	}
+	return fork
+}
+
+func (p plan) newMeter() *meter {
+	return newMeter(p.model.Rate, p.ceiling, p.forker.LongestOutput(p.modelID), p.input)
 }
 
 // key is equal for two plans only if a fork started for one is right for the other.

@@ -107,7 +107,7 @@ func (r *Runner) tend() bool {
 	if s.keep(key) || ending || busy || !p.caughtUp(p.session.Tip) {
 		return true
 	}
-	started := r.spawn(p, key, newMeter(p.model.Rate, p.ceiling, p.input).limit)
+	started := r.spawn(p, key, p.newMeter().limit)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waiting, s.spawnedAt = started, time.Now()

@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/asides-app/asides/backend/chat"
+)
 
 // Forker is an Engine that can answer in a throw-away copy of a conversation.
 type Forker interface {
@@ -15,6 +19,9 @@ type Forker interface {
 	Tools(folder string) string
 	// Rules describes cheaply the settings that a process reads at its start, permissions among them.
 	Rules(folder string) string
+	// LongestOutput is the highest bound that a model's responses can be given, in tokens. It is 0 if
+	// any bound would void the cache.
+	LongestOutput(model string) int
 }
 
 // ForkPlan says what to fork, and within which bounds.
@@ -24,6 +31,8 @@ type ForkPlan struct {
 	MemoryFolder string
 	// BudgetUSD is the engine's own ceiling; 0 for none.
 	BudgetUSD float64
+	// Cost is the model's price, for an engine that does not know it. It is nil if none is published.
+	Cost func(chat.Usage) float64
 	// MaxOutput bounds each response, in tokens; 0 for the engine's own bound.
 	MaxOutput int
 	// Note goes ahead of the first Send.
@@ -35,10 +44,9 @@ type Fork interface {
 	Process
 	// Ask is Send with some context ahead of the text. The text is never run as a command.
 	Ask(context string, question Input) error
-	// LimitOutput changes MaxOutput. Like Ask and Abort, it may be called from within the sink.
-	LimitOutput(tokens int) error
-	// Abort ends the process before it can make another request. A Close must follow.
-	Abort()
+	// LimitOutput changes MaxOutput, and calls then once that has taken effect. Like Ask,
+	// it may be called from within the sink.
+	LimitOutput(tokens int, then func())
 }
 
 // Paused says that a fork is about to make another request, and waits for Resume.

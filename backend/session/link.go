@@ -76,6 +76,13 @@ func (l *link) follow(event engine.Event) {
 		}
 	case engine.Noted:
 		l.say(chat.Notice, event.Text)
+		// A command's output joins the conversation, in a wrapping of about this many tokens.
+		const wrapping = 100
+		t.track(func(s *chat.Session) {
+			if s.Context.Sent > 0 {
+				s.Context.Fresh += chat.Tokens(event.Text) + wrapping
+			}
+		})
 	case engine.Compacted:
 		l.compacted(event)
 	case engine.Cleared:

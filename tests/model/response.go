@@ -1,11 +1,13 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +35,11 @@ var errorTypes = map[int]string{
 	http.StatusBadRequest: "invalid_request_error", http.StatusUnauthorized: "authentication_error",
 	http.StatusNotFound: "not_found_error", http.StatusTooManyRequests: "rate_limit_error", 529: "overloaded_error",
 }
+
+// PlanFile, in a tool's input, stands for the file in which the CLI has told the model to write its plan.
+const PlanFile = "$PLAN_FILE"
+
+var planFile = regexp.MustCompile(`/[^\s"\\]*/plans/[\w-]+\.md`)
 
 func newID(prefix string) string { return prefix + strings.ReplaceAll(uuid.NewString(), "-", "")[:24] }
 
@@ -84,6 +91,7 @@ func (r *response) content() {
 	r.wait()
 	for _, tool := range r.reply.Tools {
 		input, _ := json.Marshal(tool.Input)
+		input = bytes.ReplaceAll(input, []byte(PlanFile), []byte(planFile.FindString(r.request.Body)))
 		r.block(object{"type": "tool_use", "id": newID("toolu_"), "name": tool.Name, "input": object{}}, func() {
 			r.stream("input_json_delta", "partial_json", string(input))
 		})

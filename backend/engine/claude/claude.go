@@ -3,6 +3,7 @@ package claude
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -22,7 +23,7 @@ type Config struct {
 	Scratch string
 	// Env reaches the CLI in a way that beats the user's environment and settings.
 	Env map[string]string
-	// ForeignPrices means that the CLI does not know the models' prices, so its own budget would mislead.
+	// ForeignPrices means that the CLI does not know the models' prices, and would take them for Opus's.
 	ForeignPrices bool
 }
 
@@ -45,7 +46,10 @@ func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Si
 		return nil, err
 	}
 	if launch.ConversationID != "" {
-		p.request("get_usage", object{"skip_behaviors": true}, p.decoder.takeBaseline)
+		// On a subscription the answer waits for the network, and may as well come late.
+		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+		defer cancel()
+		_ = p.await(ctx, "get_usage", object{"skip_behaviors": true}, p.decoder.takeBaseline)
 	}
 	return p, nil
 }

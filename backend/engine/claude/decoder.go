@@ -31,6 +31,7 @@ type decoder struct {
 	damage               int
 	// limit is the last word on the plan's usage limit, which the CLI repeats.
 	limit string
+	noted string
 
 	blocks int
 	// streamed is the block whose deltas have been passed on, until its whole text arrives.
@@ -114,6 +115,9 @@ func (d *decoder) assistant(message gjson.Result) {
 		return
 	}
 	synthetic := body.Get("model").Str == "<synthetic>"
+	if !synthetic {
+		d.advance(message)
+	}
 	for _, block := range body.Get("content").Array() {
 		field := block.Get("type").Str
 		switch text := block.Get(field).Str; {
@@ -126,7 +130,7 @@ func (d *decoder) assistant(message gjson.Result) {
 			}
 		case kinds[field] == "" || text == "":
 		case synthetic:
-			d.emit(engine.Noted{Text: text})
+			d.note(text)
 		default:
 			id := d.nextBlock()
 			if parentID == "" && d.streamed != "" {
@@ -137,7 +141,6 @@ func (d *decoder) assistant(message gjson.Result) {
 	}
 	if !synthetic {
 		d.unstreamed(body, parentID != "", d.requestedAt)
-		d.advance(message)
 	}
 }
 
@@ -153,6 +156,7 @@ func (d *decoder) call(id, parentID string, tool chat.Tool) {
 var spill = regexp.MustCompile(`^<persisted-output>\n.*saved to: (.+)`)
 
 func (d *decoder) user(message gjson.Result) {
+	d.advance(message)
 	for _, block := range message.Get("message.content").Array() {
 		if block.Get("type").Str != "tool_result" {
 			continue
@@ -173,9 +177,9 @@ func (d *decoder) user(message gjson.Result) {
 		delete(d.calls, id)
 		d.emit(engine.Returned{ID: id, ParentID: open.parentID, Output: output, Failed: failed, Edits: editsOf(result, d.folder)})
 	}
-	d.advance(message)
 }
 
+// advance comes before an entry is shown, so that an aside about what the user sees waits for that entry.
 func (d *decoder) advance(message gjson.Result) {
 	if id := message.Get("uuid").Str; id != "" && message.Get("parent_tool_use_id").Str == "" {
 		d.emit(engine.Advanced{Tip: id})

@@ -2,7 +2,10 @@ package claude
 
 import (
 	"context"
+	"encoding/json"
+	"regexp"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -16,17 +19,20 @@ type fork struct {
 	*process
 	guard guard
 	env   map[string]string
+	asked atomic.Bool
 }
 
 // Fork implements engine.Forker.
 func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sink) (engine.Fork, error) {
-	if e.ForeignPrices {
+	if e.ForeignPrices && plan.Cost == nil {
 		plan.BudgetUSD = 0
 	}
 	f := &fork{process: e.newProcess(plan.Folder, sink), guard: newGuard(e.configFolder(), plan.Folder, plan.MemoryFolder)}
 	f.throwAway, f.onHook = uuid.NewString(), f.hook
 	how := forkInvocation(plan, f.throwAway, f.guard.folders)
-	f.env = how.env
+	if f.env = how.env; e.ForeignPrices && plan.BudgetUSD > 0 {
+		how.teachPrice(plan.Choices.Model, plan.Cost)
+	}
 	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block"}}
 	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback}); err != nil {
 		return nil, err
@@ -38,20 +44,38 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 
 // Ask implements engine.Fork.
 func (f *fork) Ask(context string, question engine.Input) error {
+	f.asked.Store(true)
 	question.Verbatim = true
 	return f.begin(context, question)
 }
 
 // LimitOutput implements engine.Fork. The new env replaces the old, so all of it is sent.
-func (f *fork) LimitOutput(tokens int) error {
+func (f *fork) LimitOutput(tokens int, then func()) {
 	f.env[maxOutputVariable] = strconv.Itoa(tokens)
-	return f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, nil)
+	// The CLI reads that variable once a turn, but its extra fields for every request.
+	if f.asked.Load() {
+		fields := object{}
+		_ = json.Unmarshal([]byte(f.engine.variable(f.folder, extraBodyVariable)), &fields) // Most users set none.
+		fields["max_tokens"] = tokens
+		extra, _ := json.Marshal(fields)
+		f.env[extraBodyVariable] = string(extra)
+	}
+	// Should the CLI refuse, the meter still cuts the stream. Should it have gone, the sink hears of that.
+	_ = f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, func(gjson.Result, error) { then() })
 }
 
-// Abort implements engine.Fork. Given time, the CLI would ask the model to go on where max_tokens cut it off.
-func (f *fork) Abort() {
-	f.closing.Store(true)
-	f.child.Kill()
+// fixedThinking matches the models whose thinking budget the CLI derives from max_tokens. The budget is part of the cache's key.
+var fixedThinking = regexp.MustCompile(`claude-(3-|(opus|sonnet|haiku)-4(-[015])?($|[-@]20|-v|\[))`)
+
+// LongestOutput implements engine.Forker. A vendor may reject more than the CLI's default.
+func (e *Engine) LongestOutput(model string) int {
+	switch {
+	case fixedThinking.MatchString(model):
+		return 0
+	case e.ForeignPrices:
+		return 32_000
+	}
+	return 128_000
 }
 
 func (f *fork) hook(id string, input gjson.Result) {

@@ -1,11 +1,13 @@
 package claude
 
 import (
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 )
 
@@ -77,7 +79,25 @@ func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation
 	return fork
 }
 
-const maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+const (
+	maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+	extraBodyVariable = "CLAUDE_CODE_EXTRA_BODY"
+)
+
+// teachPrice makes the CLI's budget count real dollars for a model that it would price as Opus. The
+// CLI takes prices only from a host that manages its provider.
+func (i *invocation) teachPrice(model string, cost func(chat.Usage) float64) {
+	perMillion := func(thousand chat.Usage) float64 { return 1000 * cost(thousand) }
+	write := perMillion(chat.Usage{CacheWrite: 1000})
+	bare, _, _ := strings.Cut(model, "[")
+	pricing, _ := json.Marshal(object{"modelPricing": object{"overrides": object{bare: object{
+		"input": perMillion(chat.Usage{Input: 1000}), "output": perMillion(chat.Usage{Output: 1000}),
+		"cacheRead": perMillion(chat.Usage{CacheRead: 1000}), "cacheWrite": write, "cacheWrite5m": write,
+		"cacheWrite1h": perMillion(chat.Usage{CacheWriteHour: 1000}),
+	}}}})
+	i.args = append(i.args, "--managed-settings", string(pricing))
+	i.env["CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"] = "1"
+}
 
 // absoluteRule writes a path as permission rules do: after two slashes, and with C: as /c.
 func absoluteRule(path string) string {

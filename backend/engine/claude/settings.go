@@ -18,6 +18,15 @@ func (e *Engine) settingsFiles(folder string) []string {
 	}
 }
 
+// variable is the value that the user has given a variable of the CLI's, in their settings or else their environment.
+func (e *Engine) variable(folder, name string) string {
+	value := e.Host.Getenv(name)
+	for _, path := range e.settingsFiles(folder) {
+		value = cmp.Or(gjson.Parse(pick(path, "env."+name)).Str, value)
+	}
+	return value
+}
+
 // Rules implements engine.Forker.
 func (e *Engine) Rules(folder string) string {
 	return stamp(append(e.settingsFiles(folder), filepath.Join(e.configFolder(), "CLAUDE.md"), filepath.Join(folder, "CLAUDE.md"))...)

@@ -43,7 +43,9 @@ func (d *decoder) system(message gjson.Result) {
 }
 
 func (d *decoder) note(text string) {
-	if text != "" {
+	// The CLI says some things in two ways.
+	if text != "" && text != d.noted {
+		d.noted = text
 		d.emit(engine.Noted{Text: text})
 	}
 }
@@ -55,6 +57,7 @@ func (d *decoder) status(message gjson.Result) {
 		d.requestedAt = time.Now()
 		d.emit(engine.TurnBegan{})
 	case "compacting":
+		d.unseen = true
 		d.wait("Compacting the conversation…")
 	default:
 		if message.Get("compact_result").Exists() {
@@ -107,7 +110,6 @@ func (d *decoder) rateLimit(info gjson.Result) {
 }
 
 func (d *decoder) compacted(metadata gjson.Result) {
-	d.unseen = true
 	d.emit(engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: int(metadata.Get("post_tokens").Int())})
 	last := d.current.ResponseID
 	d.request("get_context_usage", object{"detail": "summary"}, func(usage gjson.Result) {
@@ -132,7 +134,7 @@ func (d *decoder) result(message gjson.Result) {
 		d.emit(d.jobs.busy())
 	}
 	d.emit(d.ending(message))
-	d.failure, d.failureKind, d.streamed, d.damage = "", "", "", 0
+	d.failure, d.failureKind, d.streamed, d.noted, d.damage = "", "", "", "", 0
 }
 
 func (d *decoder) ending(result gjson.Result) engine.TurnEnded {
