@@ -324,14 +324,14 @@ func wantEqual[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-func wantRefusal(t testing.TB, err error, parts ...string) *chat.Refusal {
+func wantRefusal(t testing.TB, err error, parts ...string) chat.Refusal {
 	t.Helper()
 	refusal := chat.AsRefusal(err)
 	if refusal == nil {
 		t.Fatalf("want a refusal with %q, got %v", parts, err)
 	}
 	wantIn(t, refusal.Message, parts...)
-	return refusal
+	return *refusal
 }
 
 // filler is varied text of about so many tokens.

@@ -36,7 +36,7 @@ var errorTypes = map[int]string{
 	http.StatusNotFound: "not_found_error", http.StatusTooManyRequests: "rate_limit_error", 529: "overloaded_error",
 }
 
-// PlanFile, in a tool's input, stands for the file in which the CLI has told the model to write its plan.
+// PlanFile in a tool's input stands for the file in which the CLI has told the model to write its plan.
 const PlanFile = "$PLAN_FILE"
 
 var planFile = regexp.MustCompile(`/[^\s"\\]*/plans/[\w-]+\.md`)
