@@ -1,9 +1,10 @@
 import { CircleAlert } from "lucide-react";
+import { useLayoutEffect } from "react";
 import { Dialogs } from "./Dialogs";
 import { SessionPanel } from "./features/sessions/SessionPanel";
 import { Sidebar } from "./features/sessions/Sidebar";
 import { Welcome } from "./features/sessions/Welcome";
-import { useBoot } from "./state/boot";
+import { notePainted, useBoot } from "./state/boot";
 import { useCurrentSession } from "./state/sessions";
 import { Toasts } from "./Toasts";
 import { Placard } from "./ui/marks";
@@ -31,6 +32,7 @@ export function App() {
 
 function Main() {
   const session = useCurrentSession();
+  useLayoutEffect(notePainted, []);
   return (
     <main className="relative flex min-w-0 flex-1 flex-col">
       {session ? <SessionPanel key={session.id} session={session} /> : <Welcome />}

@@ -11,6 +11,8 @@ interface Boot {
   start?: Omit<main.Start, "sessions" | "settings">;
   /** Why the app cannot work at all. */
   fatal?: string;
+  /** The first frame is on screen. What the composer can do without waits for this. */
+  painted?: boolean;
 }
 
 export const useBoot = create<Boot>(() => ({}));
@@ -45,6 +47,18 @@ export async function boot() {
     useBoot.setState({ fatal: failureOf(error).message });
   }
 }
+
+export function notePainted() {
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      // Start-up is measured to this mark.
+      performance.mark("usable");
+      useBoot.setState({ painted: true });
+    }),
+  );
+}
+
+export const usePainted = () => useBoot((boot) => Boolean(boot.painted));
 
 export const isMac = () => useBoot.getState().start?.platform === "darwin";
 

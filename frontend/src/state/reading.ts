@@ -1,5 +1,6 @@
 import { type DependencyList, useEffect, useState } from "react";
 import { backend, failureOf, type main } from "../api";
+import { usePainted } from "./boot";
 import { useView } from "./view";
 
 export interface Reading<T> {
@@ -29,9 +30,11 @@ export function useReading<T>(read: () => Promise<T> | undefined, inputs: Depend
 export function useCatalog(provider: string, folder: string, trusted = false) {
   const [attempt, setAttempt] = useState(0);
   const inSettings = useView((view) => view.dialog?.name === "settings");
+  // Reading it starts a CLI, which would compete with the window for the first frame.
+  const painted = usePainted();
   const reading = useReading(
-    () => backend.Catalog(provider, folder).then((catalog) => ({ provider, catalog })),
-    [provider, folder, trusted, attempt, inSettings],
+    () => (painted ? backend.Catalog(provider, folder).then((catalog) => ({ provider, catalog })) : undefined),
+    [painted, provider, folder, trusted, attempt, inSettings],
   );
   const catalog = reading.value?.provider === provider ? reading.value.catalog : undefined;
   const signedOut: main.Failure | undefined = catalog?.signIn

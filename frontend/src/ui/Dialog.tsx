@@ -22,7 +22,7 @@ export function Dialog({ title, onClose, bare, wide, children }: Props) {
         <Radix.Content
           aria-describedby={undefined}
           className={clsx(
-            "floating flex max-h-full w-full flex-col outline-none sm:max-h-[78vh]",
+            "floating shadow-none! flex max-h-full w-full flex-col outline-none sm:max-h-[78vh]",
             wide ? "max-w-3xl" : "max-w-xl",
           )}
           onOpenAutoFocus={(event) => {

@@ -72,5 +72,9 @@ export async function light(box: Sandbox, display: Display) {
     `${asides.memory.toFixed(0)} MB; empty window ${empty.memory.toFixed(0)} MB; ${times(asides.memory, empty.memory)}`,
     "1.3×",
   );
-  row("Idle CPU, of one core", `${(100 * asides.cpu).toFixed(2)}%`, "1%");
+  row(
+    "Idle CPU, of one core",
+    `${(100 * asides.cpu).toFixed(2)}%; empty window ${(100 * empty.cpu).toFixed(2)}%`,
+    "1%",
+  );
 }

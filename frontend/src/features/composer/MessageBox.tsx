@@ -32,11 +32,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
     box.current.value = draft.text;
     box.current.scrollTop = box.current.scrollHeight;
   }, [draft.text]);
-  useLayoutEffect(() => {
-    box.current?.focus();
-    // Start-up is measured to this mark: the box has the focus and has been painted.
-    requestAnimationFrame(() => setTimeout(() => performance.mark("usable")));
-  }, []);
+  useLayoutEffect(() => box.current?.focus(), []);
 
   function onKeyDown(event: KeyboardEvent) {
     if (suggestions.takesKey(event)) return event.preventDefault();

@@ -1,7 +1,7 @@
 import { ShieldQuestion } from "lucide-react";
 import { lazy, Suspense, useDeferredValue, useEffect } from "react";
 import { backend, type chat } from "../../api";
-import { shortPath } from "../../state/boot";
+import { shortPath, usePainted } from "../../state/boot";
 import { loadDraft } from "../../state/drafts";
 import { useCatalog } from "../../state/reading";
 import { report } from "../../state/toasts";
@@ -16,7 +16,7 @@ const Transcript = lazy(() => import("../transcript/Transcript"));
 
 export function SessionPanel({ session }: { session: chat.Session }) {
   const { catalog, problem, recheck } = useCatalog(session.provider, session.folder, session.trusted);
-  const composerShown = useDeferredValue(true, false);
+  const composerShown = useDeferredValue(usePainted());
   useEffect(() => void loadDraft(session.id), [session.id]);
   return (
     <>

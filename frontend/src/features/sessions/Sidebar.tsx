@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Archive, ChevronRight, Plus, Search, Settings, SquarePen } from "lucide-react";
 import { memo, useState } from "react";
 import type { chat } from "../../api";
-import { shortPath } from "../../state/boot";
+import { shortPath, usePainted } from "../../state/boot";
 import { createSession, newestFirst, showSession, titleOf, useSessions } from "../../state/sessions";
 import { report } from "../../state/toasts";
 import { openDialog, openSettings, showDrawer, useView } from "../../state/view";
@@ -21,6 +21,7 @@ const MORE_SHOWN = 50;
 
 export function Sidebar() {
   const drawer = useView((view) => view.drawer);
+  const painted = usePainted();
   return (
     <>
       {drawer && (
@@ -65,7 +66,7 @@ export function Sidebar() {
             <Keys>{chord("k")}</Keys>
           </button>
         </div>
-        <SessionList />
+        {painted ? <SessionList /> : <div className="flex-1" />}
         <div className="p-2">
           <button type="button" className={QUIET_LINE} onClick={() => openSettings()}>
             <Settings />

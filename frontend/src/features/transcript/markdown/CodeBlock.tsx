@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { memo, useEffect, useMemo, useRef, useState } from "react";
 import { useReading } from "../../../state/reading";
 import { CopyButton } from "../../../ui/CopyButton";
@@ -34,15 +35,15 @@ export const CodeBlock = memo(({ text, language, closed }: Props) => {
         className="overflow-x-auto px-3 pb-2.5 font-mono text-[12.5px] leading-5 -outline-offset-2 [tab-size:4]"
       >
         {stretches.map(({ start, text }, index) => (
-          <Stretch key={start} text={text} colours={colours[index]} />
+          <Stretch key={start} text={text} colours={colours[index]} lazy={stretches.length > 3} />
         ))}
       </pre>
     </div>
   );
 });
 
-/** Some lines of a listing. They take on their colours once they come into sight. */
-const Stretch = memo(({ text, colours }: { text: string; colours?: string }) => {
+/** Some lines of a listing. They take on their colours, and in a long listing their layout, once they come into sight. */
+const Stretch = memo(({ text, colours, lazy }: { text: string; colours?: string; lazy: boolean }) => {
   const element = useRef<HTMLElement>(null);
   const [seen, setSeen] = useState(false);
   useEffect(() => {
@@ -55,7 +56,11 @@ const Stretch = memo(({ text, colours }: { text: string; colours?: string }) => 
   }, [colours]);
   const tokens: Token[] | undefined = seen && colours ? JSON.parse(colours) : undefined;
   return (
-    <code ref={element} className="block">
+    <code
+      ref={element}
+      className={clsx("block w-max min-w-full", lazy && "[content-visibility:auto]")}
+      style={{ height: `${text.split("\n").length - 1}lh` }}
+    >
       {tokens?.map(([content, color], index) =>
         color ? (
           <span key={index} style={{ color }}>

@@ -1,7 +1,8 @@
+import { currentSession } from "../../../state/sessions";
 import type { Job, Result } from "./tokens";
 
 /** The worker holds tens of megabytes of grammars, so it ends when it has had nothing to do for this long. */
-const IDLE_MILLIS = 4000;
+const IDLE_MILLIS = 3000;
 const MOST_REMEMBERED = 100;
 
 const remembered = new Map<string, Promise<string[]>>();
@@ -10,16 +11,22 @@ let worker: Worker | undefined;
 let idle = 0;
 let jobs = 0;
 
+function retire() {
+  // An agent at work will soon write more code, and starting again costs more than waiting.
+  if (currentSession()?.status === "working") {
+    idle = window.setTimeout(retire, IDLE_MILLIS);
+  } else {
+    worker?.terminate();
+    worker = undefined;
+  }
+}
+
 function startWorker() {
   const started = new Worker(new URL("./highlight.worker.ts", import.meta.url), { type: "module" });
   started.onmessage = ({ data }: MessageEvent<Result>) => {
     waiting.get(data.id)?.(data.stretches);
     waiting.delete(data.id);
-    if (waiting.size > 0) return;
-    idle = window.setTimeout(() => {
-      started.terminate();
-      worker = undefined;
-    }, IDLE_MILLIS);
+    if (waiting.size === 0) idle = window.setTimeout(retire, IDLE_MILLIS);
   };
   return started;
 }
