@@ -15,7 +15,8 @@ import (
 // With none that match, it says "Answer N.", where N counts its requests.
 //
 // Tests in other languages drive it over HTTP: POST /script takes a Rule, POST /release/{gate} opens
-// a gate, POST /forget empties the cache, and GET /requests lists what it received.
+// a gate, POST /forget empties the cache, and GET /requests lists what it received. POST /drain
+// lists them without their bodies, and forgets them.
 type Server struct {
 	*http.ServeMux
 
@@ -45,6 +46,13 @@ func New() *Server {
 	s.HandleFunc("POST /release/{gate}", func(_ http.ResponseWriter, r *http.Request) { s.Release(r.PathValue("gate")) })
 	s.HandleFunc("POST /forget", func(http.ResponseWriter, *http.Request) { s.Forget() })
 	s.HandleFunc("GET /requests", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(s.Requests()) })
+	s.HandleFunc("POST /drain", func(w http.ResponseWriter, _ *http.Request) {
+		requests := s.Drain()
+		for i := range requests {
+			requests[i].Body = ""
+		}
+		_ = json.NewEncoder(w).Encode(requests)
+	})
 	return s
 }
 
