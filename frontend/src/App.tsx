@@ -1,17 +1,40 @@
 import { CircleAlert } from "lucide-react";
-import { useLayoutEffect } from "react";
-import { Dialogs } from "./Dialogs";
+import { lazy, type ReactNode, Suspense, useLayoutEffect } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { failureOf } from "./api";
 import { SessionPanel } from "./features/sessions/SessionPanel";
 import { Sidebar } from "./features/sessions/Sidebar";
 import { Welcome } from "./features/sessions/Welcome";
-import { notePainted, useBoot } from "./state/boot";
+import { notePainted, useBoot, usePainted } from "./state/boot";
 import { useCurrentSession } from "./state/sessions";
 import { Toasts } from "./Toasts";
+import { Button } from "./ui/Button";
 import { Placard } from "./ui/marks";
 
+// Fetched just after the first frame, so that what is typed straight after a shortcut lands in its dialog.
+const Dialogs = lazy(() => import("./Dialogs"));
+
 export function App() {
+  return (
+    <ErrorBoundary
+      fallbackRender={({ error }) => (
+        <Fatal title="The window hit a fault" reason={failureOf(error).message}>
+          <p>Your sessions and drafts are saved, and the agents are still running.</p>
+          <Button tone="primary" onClick={() => location.reload()}>
+            Reload
+          </Button>
+        </Fatal>
+      )}
+    >
+      <Workspace />
+    </ErrorBoundary>
+  );
+}
+
+function Workspace() {
   const { start, fatal } = useBoot();
-  if (fatal) return <Fatal reason={fatal} />;
+  const painted = usePainted();
+  if (fatal) return <Fatal title="Asides can't start" reason={fatal} />;
   if (!start) return null;
   return (
     <div className="flex h-full flex-col">
@@ -24,7 +47,7 @@ export function App() {
         <Sidebar />
         <Main />
       </div>
-      <Dialogs />
+      <Suspense>{painted && <Dialogs />}</Suspense>
       <Toasts />
     </div>
   );
@@ -40,14 +63,15 @@ function Main() {
   );
 }
 
-function Fatal({ reason }: { reason: string }) {
+function Fatal({ title, reason, children }: { title: string; reason: string; children?: ReactNode }) {
   return (
     <main className="flex h-full flex-col">
       <h1 className="sr-only">Asides</h1>
-      <Placard mark={<CircleAlert className="size-8 text-danger" />} title="Asides can't start">
+      <Placard mark={<CircleAlert className="size-8 text-danger" />} title={title}>
         <p role="alert" className="whitespace-pre-wrap">
           {reason}
         </p>
+        {children}
       </Placard>
     </main>
   );

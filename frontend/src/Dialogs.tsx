@@ -1,14 +1,11 @@
-import { lazy, Suspense, useDeferredValue } from "react";
+import { ImagePreview } from "./features/composer/ImagePreview";
+import { Schedule } from "./features/composer/Schedule";
+import { Palette } from "./features/palette/Palette";
+import { Confirm } from "./features/sessions/Confirm";
+import { NewSession } from "./features/sessions/NewSession";
+import { Rename } from "./features/sessions/Rename";
+import { Settings } from "./features/settings/Settings";
 import { type OpenDialog, useView } from "./state/view";
-
-// Each is fetched when it is first opened, which keeps it out of the start-up.
-const Palette = lazy(() => import("./features/palette/Palette"));
-const Settings = lazy(() => import("./features/settings/Settings"));
-const NewSession = lazy(() => import("./features/sessions/NewSession"));
-const Rename = lazy(() => import("./features/sessions/Rename"));
-const Confirm = lazy(() => import("./features/sessions/Confirm"));
-const Schedule = lazy(() => import("./features/composer/Schedule"));
-const ImagePreview = lazy(() => import("./features/composer/ImagePreview"));
 
 function contentOf(dialog: OpenDialog) {
   switch (dialog.name) {
@@ -29,9 +26,7 @@ function contentOf(dialog: OpenDialog) {
   }
 }
 
-export function Dialogs() {
+export default function Dialogs() {
   const dialog = useView((view) => view.dialog);
-  // React holds content back for 300 ms after showing a fallback, unless the change was deferred.
-  const shown = useDeferredValue(dialog);
-  return <Suspense>{dialog && shown && contentOf(shown)}</Suspense>;
+  return dialog && contentOf(dialog);
 }

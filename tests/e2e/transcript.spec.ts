@@ -111,6 +111,59 @@ test("reads, edits and subagents each get their card", async ({ app, box, page }
   await app.accessible();
 });
 
+test("a prompt can be approved from the keyboard, but not by typing", async ({ app, box, page }) => {
+  await app.open();
+  await box.on("Make", call("Bash", { command: "touch made" }), "Made.");
+  await app.send("Make it");
+  await expect(app.button("Allow once")).toBeVisible();
+  await expect(app.message).toBeFocused();
+  await page.keyboard.press("Control+j");
+  await page.keyboard.press("Enter");
+  await app.sees("Made.");
+  await expect(app.message).toBeFocused();
+});
+
+test("the to-do list shows how far the agent has come", async ({ app, box }) => {
+  box.env.CLAUDE_CODE_ENABLE_TODO_TOOLS = "1";
+  await app.open();
+  const add = (subject) => call("TaskCreate", { subject, description: subject });
+  await box.on(
+    "Work",
+    add("Survey"),
+    add("Mend"),
+    call("TaskUpdate", { taskId: "1", status: "completed" }),
+    "Halfway.",
+  );
+  await app.send("Work");
+  await app.sees("Halfway.");
+  await expect(app.log.getByRole("list")).toHaveCount(1);
+  await expect(app.log.getByRole("list")).toMatchAriaSnapshot(`
+    - listitem:
+      - img "Done"
+      - text: Survey
+    - listitem:
+      - img "To do"
+      - text: Mend
+  `);
+});
+
+test("a background job is shown between turns, and can be stopped", async ({ app, box }) => {
+  await app.open();
+  await box.on("Serve", call("Bash", { command: "sleep 600", run_in_background: true }), "Serving.");
+  await app.send("Serve");
+  await app.sees("1 background job running");
+  await app.button("Stop jobs").click();
+  await expect(app.log.getByText("background job running")).toBeHidden();
+});
+
+test("Markdown nested beyond all reason leaves the window standing", async ({ app, box }) => {
+  await app.open();
+  await box.on("Nest", { text: `${">".repeat(20_000)} deep\n\nStill here.`, chunk: 1 << 20 });
+  await app.send("Nest");
+  await app.sees("Still here.");
+  await app.turn("And now?", "Fine.");
+});
+
 test("a long result comes clipped, and whole on request", async ({ app, box, page }) => {
   await app.open();
   await box.on(

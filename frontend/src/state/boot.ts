@@ -1,3 +1,4 @@
+import { useDeferredValue } from "react";
 import { create } from "zustand";
 import { backend, failureOf, type main, onEvent } from "../api";
 import { loadDraft } from "./drafts";
@@ -58,7 +59,8 @@ export function notePainted() {
   );
 }
 
-export const usePainted = () => useBoot((boot) => Boolean(boot.painted));
+/** Deferred, because React holds back for 300 ms any code that an urgent update has had to wait for. */
+export const usePainted = () => useDeferredValue(useBoot((boot) => Boolean(boot.painted)));
 
 export const isMac = () => useBoot.getState().start?.platform === "darwin";
 

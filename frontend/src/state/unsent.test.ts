@@ -20,6 +20,10 @@ test("what comes back never overwrites newer typing", () => {
   expect(restored(draft("newer"), unsent("why", true))).toEqual(draft("newer", false, [unsent("why", true)]));
 });
 
+test("a main message that comes back leaves aside mode on", () => {
+  expect(restored(draft("", true), unsent("do it"))).toEqual(draft("", true, [unsent("do it")]));
+});
+
 test("bringing a draft back shelves the one in its place", () => {
   const old = unsent("why", true);
   expect(swapped(draft("newer", false, [old]), old)).toEqual(draft("why", true, [unsent("newer")]));

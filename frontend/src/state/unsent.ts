@@ -19,9 +19,14 @@ export const unsentOf = ({ text, attachments, asideMode }: chat.Unsent): chat.Un
 
 export const cleared = (draft: chat.Draft): chat.Draft => ({ ...draft, text: "", attachments: [] });
 
-/** Takes back a message that could not be sent, in its own mode. Newer typing stays where it is. */
-export const restored = (draft: chat.Draft, unsent: chat.Unsent): chat.Draft =>
-  isBlank(draft) ? { ...draft, ...unsent } : { ...draft, shelf: [...draft.shelf, unsent] };
+/**
+ * Takes back a message that could not be sent, in its own mode. Newer typing stays where it is, and aside
+ * mode is never turned off under the hands of someone about to type a side question.
+ */
+export function restored(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
+  const room = isBlank(draft) && (!draft.asideMode || isSideQuestion(unsent));
+  return room ? { ...draft, ...unsent } : { ...draft, shelf: [...draft.shelf, unsent] };
+}
 
 /** Undoes `restored`, for a message that is going after all. What the user has since edited is left alone. */
 export function withdrawn(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {

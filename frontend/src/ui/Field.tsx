@@ -26,11 +26,14 @@ export function Switch({ checked, onChange, ...rest }: SwitchProps) {
       type="button"
       role="switch"
       aria-checked={checked}
-      className={clsx("flex h-6 w-10 shrink-0 rounded-full p-1", checked ? "justify-end bg-accent" : "bg-faint")}
+      className={clsx(
+        "flex h-6 w-10 shrink-0 items-center rounded-full border px-1",
+        checked ? "justify-end border-accent bg-accent" : "border-faint bg-panel",
+      )}
       onClick={() => onChange(!checked)}
       {...rest}
     >
-      <span className="size-4 rounded-full bg-raised" />
+      <span className={clsx("size-3.5 rounded-full", checked ? "bg-on-accent" : "bg-faint")} />
     </button>
   );
 }

@@ -23,7 +23,7 @@ const PRESETS = [
 const fieldValue = (millis: number) =>
   new Date(millis - new Date(millis).getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 
-export default function Schedule({ dueAt = 0, choose }: { dueAt?: number; choose: (dueAt: number) => void }) {
+export function Schedule({ dueAt = 0, choose }: { dueAt?: number; choose: (dueAt: number) => void }) {
   const [time, setTime] = useState(fieldValue(dueAt > Date.now() ? dueAt : Date.now() + 60 * MINUTE));
   const [problem, setProblem] = useState("");
   const schedule = (at: number) => {

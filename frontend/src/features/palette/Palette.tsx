@@ -25,11 +25,11 @@ interface Entry {
 function localEntries(query: string): [string, Entry[]][] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  const begins = (text: string) => words.every((word) => ` ${text}`.toLowerCase().includes(` ${word}`));
   const settings = SECTIONS.flatMap((section) =>
     section.settings
       .filter(
-        ({ id, label, keywords }) =>
-          words.length > 0 && matches(`settings ${section.title} ${id} ${label} ${keywords}`),
+        ({ id, label, keywords }) => words.length > 0 && begins(`settings ${section.title} ${id} ${label} ${keywords}`),
       )
       .map(({ id, label }) => ({
         id,
@@ -53,7 +53,7 @@ function localEntries(query: string): [string, Entry[]][] {
       run: () => showSession(session.id),
     }));
   const actions = commands()
-    .filter(({ id, label }) => id !== "palette" && matches(label))
+    .filter(({ id, label }) => id !== "palette" && begins(label))
     .map(({ key, ...command }) => ({ ...command, note: key && <Keys>{chord(key)}</Keys> }));
   const groups: [string, Entry[]][] = [
     ["Commands", actions],
@@ -64,7 +64,7 @@ function localEntries(query: string): [string, Entry[]][] {
   return words.length > 0 ? groups : groups.reverse();
 }
 
-export default function Palette() {
+export function Palette() {
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState("");
   const wanted = query.trim();
@@ -116,7 +116,7 @@ export default function Palette() {
               className="last:pb-1.5"
             >
               {entries.map((entry) => (
-                <Item key={entry.id} {...entry} />
+                <Item key={entry.id} {...entry} query={wanted} />
               ))}
             </Command.Group>
           ))}
@@ -131,7 +131,7 @@ export default function Palette() {
   );
 }
 
-function Item({ id, label, icon: Icon, aside, note, run }: Entry) {
+function Item({ id, label, icon: Icon, aside, note, run, query }: Entry & { query: string }) {
   const select = () => {
     closeDialog();
     run();
@@ -140,8 +140,22 @@ function Item({ id, label, icon: Icon, aside, note, run }: Entry) {
     <Command.Item value={id} className="choice" onSelect={select}>
       <Icon className="text-faint" />
       {aside && <AsidePill />}
-      <span className="flex-1 truncate">{label}</span>
+      <span className="flex-1 truncate">{marked(label, query)}</span>
       <span className="max-w-[30%] shrink-0 truncate text-xs text-faint">{note}</span>
     </Command.Item>
+  );
+}
+
+function marked(text: string, query: string) {
+  if (!query) return text;
+  const words = query.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").split(/\s+/);
+  return text.split(new RegExp(`(${words.join("|")})`, "i")).map((part, index) =>
+    index % 2 ? (
+      <b key={index} className="font-semibold">
+        {part}
+      </b>
+    ) : (
+      part
+    ),
   );
 }

@@ -7,6 +7,7 @@ import {
   Pencil,
   Search,
   Settings,
+  ShieldQuestion,
   Square,
   SquarePen,
   TextCursor,
@@ -36,6 +37,8 @@ function step(by: number) {
   if (next) showSession(next.id);
 }
 
+const focusPrompt = () => document.querySelector<HTMLElement>("[data-prompt] :is(input, [data-approves])")?.focus();
+
 const GENERAL: Command[] = [
   { id: "new-session", label: "New session", icon: SquarePen, key: "n", run: () => openDialog({ name: "newSession" }) },
   { id: "open-folder", label: "Open a folder", icon: FolderOpen, key: "o", run: openFolder },
@@ -48,6 +51,7 @@ const GENERAL: Command[] = [
 // Nothing here turns aside mode on: a key that does so traps people in it.
 const ofSession = (session: chat.Session): Command[] => [
   { id: "compose", label: "Go to the message box", icon: TextCursor, key: "l", run: focusComposer },
+  { id: "prompt", label: "Go to what needs approval", icon: ShieldQuestion, key: "j", run: focusPrompt },
   { id: "stop", label: "Stop the agent", icon: Square, key: ".", run: () => stopTurn(session) },
   { id: "rename", label: "Rename session", icon: Pencil, run: () => renameSession(session) },
   {

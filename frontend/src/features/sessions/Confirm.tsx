@@ -2,7 +2,7 @@ import { type Confirmation, closeDialog } from "../../state/view";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogForm } from "../../ui/Dialog";
 
-export default function Confirm({ title, body, action, run }: Confirmation) {
+export function Confirm({ title, body, action, run }: Confirmation) {
   const confirm = () => {
     closeDialog();
     run();

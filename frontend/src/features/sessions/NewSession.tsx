@@ -17,7 +17,7 @@ import { SetupNotice } from "./SetupNotice";
 const HEADING = "mb-1.5 block text-sm font-medium";
 const RECENT_FOLDERS = 5;
 
-export default function NewSession() {
+export function NewSession() {
   const [folder, setFolder] = useState(shortPath(currentSession()?.folder ?? ""));
   const [provider, setProvider] = useState(currentSession()?.provider ?? DEFAULT_PROVIDER);
   const [choices, setChoices] = useState(NO_CHOICES);

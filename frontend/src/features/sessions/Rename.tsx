@@ -6,7 +6,7 @@ import { Button } from "../../ui/Button";
 import { Dialog, DialogForm } from "../../ui/Dialog";
 import { Input, Problem } from "../../ui/Field";
 
-export default function Rename({ sessionId }: { sessionId: string }) {
+export function Rename({ sessionId }: { sessionId: string }) {
   const [title, setTitle] = useState(useSessions.getState().byId[sessionId]?.title ?? "");
   const [problem, setProblem] = useState("");
   const rename = () =>

@@ -1,5 +1,5 @@
 import { ShieldQuestion } from "lucide-react";
-import { lazy, Suspense, useDeferredValue, useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { backend, type chat } from "../../api";
 import { shortPath, usePainted } from "../../state/boot";
 import { loadDraft } from "../../state/drafts";
@@ -16,13 +16,13 @@ const Transcript = lazy(() => import("../transcript/Transcript"));
 
 export function SessionPanel({ session }: { session: chat.Session }) {
   const { catalog, problem, recheck } = useCatalog(session.provider, session.folder, session.trusted);
-  const composerShown = useDeferredValue(usePainted());
+  const painted = usePainted();
   useEffect(() => void loadDraft(session.id), [session.id]);
   return (
     <>
       <SessionHeader session={session} />
       <div className="relative flex min-h-0 flex-1 flex-col">
-        <Suspense>{composerShown && <Transcript session={session} />}</Suspense>
+        <Suspense>{painted && <Transcript session={session} />}</Suspense>
       </div>
       <div className="column flex flex-col gap-2 pb-2">
         {problem && <SetupNotice problem={problem} recheck={recheck} />}

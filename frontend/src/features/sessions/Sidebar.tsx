@@ -19,6 +19,9 @@ const QUIET_LINE = `${LINE} text-muted hover:bg-hover`;
 const FIRST_SHOWN = 8;
 const MORE_SHOWN = 50;
 
+const takeFocus = (button: HTMLElement | null) => button?.focus();
+const closeOnEscape = ({ key }: { key: string }) => key === "Escape" && showDrawer(false);
+
 export function Sidebar() {
   const drawer = useView((view) => view.drawer);
   const painted = usePainted();
@@ -26,8 +29,10 @@ export function Sidebar() {
     <>
       {drawer && (
         <button
+          ref={takeFocus}
           type="button"
           aria-label="Close sidebar"
+          onKeyDown={closeOnEscape}
           className="fixed inset-0 z-20 bg-scrim md:hidden"
           onClick={() => showDrawer(false)}
         />
@@ -38,7 +43,7 @@ export function Sidebar() {
           "w-64 shrink-0 flex-col border-r bg-panel md:static md:flex",
           drawer ? "fixed inset-y-0 z-20 flex" : "hidden",
         )}
-        onKeyDown={(event) => event.key === "Escape" && showDrawer(false)}
+        onKeyDown={closeOnEscape}
       >
         <div className="flex h-12 shrink-0 items-center gap-1.5 px-3.5 font-semibold tracking-tight select-none">
           <Logo className="size-5" />
@@ -83,12 +88,15 @@ function SessionList() {
   const [archiveOpen, setArchiveOpen] = useState(false);
   const archived = newestFirst(byId).filter((session) => session.archived);
   const folders = groupByFolder(byId);
+  const names = folders.map(([folder]) => baseName(folder));
+  const nameOf = (folder: string) =>
+    names.indexOf(baseName(folder)) === names.lastIndexOf(baseName(folder)) ? baseName(folder) : shortPath(folder);
   return (
     <div className="mt-2 min-h-0 flex-1 space-y-3 overflow-y-auto px-2 py-1">
       {folders.length === 0 && <p className="px-2 text-xs text-faint">Your sessions will be listed here, by folder.</p>}
       {folders.map(([folder, sessions]) => (
         <div key={folder}>
-          <FolderHeading latest={sessions[0]} />
+          <FolderHeading latest={sessions[0]} name={nameOf(folder)} />
           <Rows sessions={sessions} currentId={currentId} />
         </div>
       ))}
@@ -111,21 +119,23 @@ function SessionList() {
   );
 }
 
-const FolderHeading = memo(({ latest: { folder, provider, model, effort } }: { latest: chat.Session }) => (
-  <div className="group flex items-center pl-2">
-    <span title={shortPath(folder)} className="flex-1 truncate text-xs font-medium text-faint">
-      {baseName(folder)}
-    </span>
-    <IconButton
-      small
-      label={`New session in ${baseName(folder)}`}
-      icon={Plus}
-      className="on-approach"
-      // The permission mode is not carried over: a loose one is chosen each time.
-      onClick={() => createSession(folder, provider, { model, effort, permissionMode: "" }).catch(report)}
-    />
-  </div>
-));
+const FolderHeading = memo(
+  ({ latest: { folder, provider, model, effort }, name }: { latest: chat.Session; name: string }) => (
+    <div className="group flex items-center pl-2">
+      <span title={shortPath(folder)} className="flex-1 truncate text-xs font-medium text-faint">
+        {name}
+      </span>
+      <IconButton
+        small
+        label={`New session in ${name}`}
+        icon={Plus}
+        className="on-approach"
+        // The permission mode is not carried over: a loose one is chosen each time.
+        onClick={() => createSession(folder, provider, { model, effort, permissionMode: "" }).catch(report)}
+      />
+    </div>
+  ),
+);
 
 function Rows({ sessions, currentId }: { sessions: chat.Session[]; currentId: string }) {
   const [limit, setLimit] = useState(FIRST_SHOWN);

@@ -5,7 +5,7 @@ import { closeDialog } from "../../state/view";
 import { Dialog } from "../../ui/Dialog";
 import { SECTIONS } from "./sections";
 
-export default function Settings({ target = "" }: { target?: string }) {
+export function Settings({ target = "" }: { target?: string }) {
   const version = useBoot((boot) => boot.start?.version);
   const first =
     SECTIONS.find(({ id, settings }) => id === target || settings.some(({ id }) => id === target)) ?? SECTIONS[0];

@@ -14,7 +14,7 @@ function Row({ setting, problem, children }: Props & { problem?: string; childre
   return (
     <div className="space-y-1.5">
       <div className="flex flex-wrap items-center justify-between gap-x-8 gap-y-2">
-        <div className="min-w-44 flex-1 text-sm">
+        <div className="min-w-56 flex-1 text-sm">
           <label htmlFor={setting.id} className="font-medium">
             {setting.label}
           </label>

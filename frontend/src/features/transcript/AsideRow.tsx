@@ -4,7 +4,7 @@ import { setOpened } from "../../state/transcript";
 import { count } from "../../ui/format";
 import { AsidePill, Spinner } from "../../ui/marks";
 import { AsideFooter } from "./AsideFooter";
-import type { Aside } from "./buildRows";
+import { type Aside, foldKey } from "./buildRows";
 import { Markdown } from "./markdown/Markdown";
 import { TypedText } from "./TypedText";
 import { projectPath } from "./tools/paths";
@@ -12,7 +12,7 @@ import { ToolCard } from "./tools/ToolCard";
 
 const fold = (asides: Aside[], open: boolean) =>
   setOpened(
-    asides.map((aside) => aside.foldKey),
+    asides.map(({ id, passed }) => foldKey(id, passed)),
     open,
   );
 
@@ -24,7 +24,7 @@ export function FoldedAsides({ asides }: { asides: Aside[] }) {
         type="button"
         aria-expanded={false}
         // The newest asides open into view; older ones open in place.
-        data-discloses={asides[0]?.foldKey.endsWith("passed") || undefined}
+        data-discloses={asides[0]?.passed || undefined}
         className="flex min-h-7 w-full items-center gap-2 rounded-md text-xs text-aside-ink before:flex-1 before:border-t before:border-dashed before:border-aside/50 after:flex-1 after:border-t after:border-dashed after:border-aside/50 hover:before:border-aside hover:after:border-aside pointer-coarse:min-h-10"
         onClick={() => fold(asides, true)}
       >

@@ -52,6 +52,9 @@ export const MessageRow = memo(({ message, nested }: Branch) => {
 
 function Call({ message, nested, tool }: Branch & { tool: chat.Tool }) {
   const sought = useTranscript((state) => state.target?.messageId);
+  const newestList = useTranscript(
+    (state) => Boolean(tool.todos) && state.messages.findLast((each) => each.tool?.todos) === message,
+  );
   const some = (test: (message: chat.Message) => boolean) => nested.some((branch) => holds(branch, test));
   return (
     <ToolCard
@@ -60,7 +63,7 @@ function Call({ message, nested, tool }: Branch & { tool: chat.Tool }) {
       state={message.state}
       steps={nested.length}
       pinned={some(isAsking)}
-      startsOpen={some(({ id }) => id === sought)}
+      startsOpen={newestList || some(({ id }) => id === sought)}
       readWhole={async () => (await backend.WholeMessage(message.id)).tool}
       answer={(decision) => backend.AnswerPrompt(message.sessionId, decision)}
     >

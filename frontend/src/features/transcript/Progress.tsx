@@ -1,7 +1,9 @@
 import { memo } from "react";
 import { useCurrentSession } from "../../state/sessions";
+import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
 import { Spinner } from "../../ui/marks";
+import { stopTurn } from "../sessions/actions";
 
 export const Progress = memo(() => {
   const session = useCurrentSession();
@@ -13,6 +15,11 @@ export const Progress = memo(() => {
         <p className="flex items-center gap-2 py-1.5">
           <Spinner />
           {text}
+          {session?.status === "idle" && jobs && (
+            <Button small onClick={() => stopTurn(session)}>
+              Stop jobs
+            </Button>
+          )}
         </p>
       )}
     </div>

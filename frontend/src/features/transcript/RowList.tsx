@@ -5,6 +5,7 @@ import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useSettings } from "../../state/settings";
 import { within } from "../../state/span";
 import { extend, goToEnd, type Place, trim, useTranscript } from "../../state/transcript";
+import { focusComposer } from "../../state/view";
 import { IconButton } from "../../ui/Button";
 import { AsideRow, FoldedAsides } from "./AsideRow";
 import { AskSelection } from "./AskSelection";
@@ -70,14 +71,17 @@ export function RowList() {
 
   return (
     <>
-      {/* biome-ignore lint/a11y/useKeyWithClickEvents: it only hears the clicks of buttons within. */}
       <div
         ref={scroller}
         role="log"
         aria-label="Conversation"
         aria-live="off"
         tabIndex={0}
-        className="min-h-0 flex-1 overflow-x-hidden overflow-y-auto -outline-offset-2 [contain:strict] [overflow-anchor:none]"
+        className="min-h-0 flex-1 overflow-x-hidden overflow-y-scroll -outline-offset-2 [contain:strict] [overflow-anchor:none]"
+        // After a click in the text, typing still goes to the composer.
+        onKeyDown={({ key, ctrlKey, metaKey, target }) => {
+          if (target === scroller.current && /^\S$/u.test(key) && !ctrlKey && !metaKey) focusComposer();
+        }}
         onWheel={({ deltaY }) => deltaY < 0 && follow.stop()}
         onClick={({ target }) => (target as Element).closest("[data-discloses]") && follow.pause()}
       >
@@ -97,11 +101,12 @@ export function RowList() {
           }}
         >
           {(row, index) => (
+            // It reaches under the scrollbar, so that the column lines up with the composer.
             <div
               key={row.key}
-              className={clsx("column", index === 0 && !span?.hasOlder && "pt-4", index === rows.length - 1 && "pb-5")}
+              className={clsx("-mr-2.5", index === 0 && !span?.hasOlder && "pt-4", index === rows.length - 1 && "pb-5")}
             >
-              <div className={clsx("rounded-lg", isAt(row, target) && "motion-safe:animate-found")}>
+              <div className={clsx("column rounded-lg", isAt(row, target) && "motion-safe:animate-found")}>
                 {contentOf(row)}
               </div>
             </div>
@@ -114,7 +119,10 @@ export function RowList() {
           label="Go to latest"
           icon={ArrowDown}
           className="absolute bottom-3 left-1/2 -ml-4 rounded-full! shadow-float"
-          onClick={() => goToEnd(sessionId)}
+          onClick={() => {
+            goToEnd(sessionId);
+            focusComposer();
+          }}
         />
       )}
       <AskSelection sessionId={sessionId} within={scroller} />

@@ -11,8 +11,8 @@ export interface Aside {
   question: chat.Message;
   /** The answer, and any word from the app. */
   replies: chat.Message[];
-  /** Names the user's choice to open or fold it. A later turn changes the name, and so voids the choice. */
-  foldKey: string;
+  /** A later turn has begun. */
+  passed: boolean;
 }
 
 export type Row = { key: string } & (
@@ -31,6 +31,7 @@ export interface Folding {
   hasNewer: boolean;
 }
 
+/** Names the user's choice to open or fold an aside. A later turn changes the name, and so voids the choice. */
 export const foldKey = (id: string, passed: boolean) => `${id} ${passed ? "passed" : "latest"}`;
 
 export const awaitsApproval = ({ question }: Aside) => question.aside?.steps?.some((step) => step.tool.prompt) ?? false;
@@ -46,7 +47,7 @@ export function buildRows(messages: chat.Message[], folding: Folding): Row[] {
   for (const message of messages) {
     const { id, sidechainGroupId: group } = message;
     if (group && message.role === "operator") {
-      const aside = { id: group, question: message, replies: [], foldKey: "" };
+      const aside = { id: group, question: message, replies: [], passed: false };
       asides.set(group, aside);
       waiting.push(aside);
     } else if (group) {
@@ -80,8 +81,8 @@ function asideRows(asides: Aside[], passed: boolean, { hideByDefault, opened }: 
   const rows: Row[] = [];
   let run: { open: boolean; asides: Aside[] } | undefined;
   for (const aside of asides) {
-    aside.foldKey = foldKey(aside.id, passed);
-    const open = awaitsApproval(aside) || (opened[aside.foldKey] ?? !(passed || hideByDefault));
+    aside.passed = passed;
+    const open = awaitsApproval(aside) || (opened[foldKey(aside.id, passed)] ?? !(passed || hideByDefault));
     if (run?.open === open) {
       run.asides.push(aside);
       if (open) rows.push({ kind: "aside", key: aside.id, aside });

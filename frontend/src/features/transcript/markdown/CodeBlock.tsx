@@ -30,10 +30,7 @@ export const CodeBlock = memo(({ text, language, closed }: Props) => {
         <span className="truncate">{language || "text"}</span>
         <CopyButton text={text} label="Copy code" />
       </div>
-      <pre
-        tabIndex={0}
-        className="overflow-x-auto px-3 pb-2.5 font-mono text-[12.5px] leading-5 -outline-offset-2 [tab-size:4]"
-      >
+      <pre tabIndex={0} className="overflow-x-auto px-3 pb-2.5 font-mono text-sm -outline-offset-2">
         {stretches.map(({ start, text }, index) => (
           <Stretch key={start} text={text} colours={colours[index]} lazy={stretches.length > 3} />
         ))}

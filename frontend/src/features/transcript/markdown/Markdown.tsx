@@ -1,5 +1,6 @@
 import { Square, SquareCheck } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { ErrorBoundary } from "react-error-boundary";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { backend } from "../../../api";
@@ -57,15 +58,18 @@ const COMPONENTS: Components = {
 
 const PLUGINS = [remarkGfm];
 
-const Prose = memo(({ text }: { text: string }) =>
-  text.length > LONGEST_PARSED ? (
-    <p className="whitespace-pre-wrap">{text}</p>
-  ) : (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
-  ),
-);
+const Prose = memo(({ text }: { text: string }) => {
+  const plain = <p className="whitespace-pre-wrap">{text}</p>;
+  if (text.length > LONGEST_PARSED) return plain;
+  return (
+    // Nesting that is deep enough overflows the parser's stack.
+    <ErrorBoundary fallback={plain}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </ErrorBoundary>
+  );
+});
 
 /** GitHub-flavoured Markdown. HTML in it is shown as text. */
 export const Markdown = memo(({ text }: { text: string }) => (

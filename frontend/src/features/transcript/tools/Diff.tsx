@@ -15,9 +15,13 @@ export function Diff({ edit }: { edit: chat.Edit }) {
         {(line, index) => (
           <div
             key={index}
-            className={clsx("flex pr-3", { "bg-success-soft": line[0] === "+", "bg-danger-soft": line[0] === "-" })}
+            className={clsx("flex pr-3", {
+              "bg-success-soft": line[0] === "+",
+              "text-faint select-none": line[0] === "@",
+              "bg-danger-soft": line[0] === "-",
+            })}
           >
-            <span className="w-7 shrink-0 text-center text-muted select-none">{line === "@" ? "⋯" : line[0]}</span>
+            <span className="w-7 shrink-0 text-center text-muted select-none">{line[0] === "@" ? "⋯" : line[0]}</span>
             <span className="min-w-0">{line.slice(1)}</span>
           </div>
         )}

@@ -4,6 +4,8 @@ import { report } from "../../../state/toasts";
 import { focusComposer } from "../../../state/view";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
+import { Keys } from "../../../ui/marks";
+import { chord } from "../../palette/commands";
 import { projectPath } from "./paths";
 import { Questions } from "./Questions";
 import { ToolBody } from "./ToolBody";
@@ -36,11 +38,15 @@ export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat
   return (
     <div className="py-2">
       <fieldset
+        data-prompt
         aria-label={titleOf(tool)}
         disabled={sent}
         className="flex min-w-0 flex-col gap-2.5 rounded-xl border border-accent/50 bg-accent-soft p-3.5"
       >
-        <p className="text-sm font-semibold wrap-anywhere">{titleOf(tool)}</p>
+        <p className="flex items-baseline justify-between gap-3 text-sm font-semibold wrap-anywhere">
+          {titleOf(tool)}
+          <Keys>{chord("j")}</Keys>
+        </p>
         {tool.kind === "question" ? (
           <Questions questions={tool.questions ?? []} decide={decide} />
         ) : (
@@ -62,7 +68,7 @@ function Verdicts({ plan, grant, decide }: { plan: boolean; grant?: string; deci
   return (
     <>
       <div className="flex flex-wrap gap-1.5">
-        <Button tone="primary" onClick={() => decide({ verdict: "allow" })}>
+        <Button data-approves tone="primary" onClick={() => decide({ verdict: "allow" })}>
           {plan ? "Approve" : "Allow once"}
         </Button>
         {(plan || grant) && (

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { useId, useState } from "react";
 import type { chat } from "../../../api";
 import { Button } from "../../../ui/Button";
@@ -59,8 +60,8 @@ function Question({
     onChange(multiple ? { ...reply, picked: on ? [...others, value] : others } : { picked: [value], typed: "" });
   };
   return (
-    <fieldset className="flex min-w-0 flex-col gap-1 text-sm">
-      <legend className="mb-1.5">{text}</legend>
+    <fieldset aria-label={text} className="flex min-w-0 flex-col gap-1 text-sm">
+      <p className="mb-0.5">{text}</p>
       {options?.map(({ value, label, description }) => (
         <label
           key={label}
@@ -69,7 +70,10 @@ function Question({
           <input
             type={multiple ? "checkbox" : "radio"}
             name={name}
-            className="mt-1 shrink-0 self-start accent-accent"
+            className={clsx(
+              "mt-[3px] size-3.5 shrink-0 appearance-none border border-faint checked:border-4 checked:border-accent",
+              multiple ? "rounded" : "rounded-full",
+            )}
             checked={reply.picked.includes(value || label)}
             onChange={(event) => pick(value || label, event.target.checked)}
           />

@@ -20,7 +20,7 @@ export function Scrollbox<T>({ label, items, most, children }: Props<T>) {
       aria-label={label}
       tabIndex={0}
       className={clsx(
-        "overflow-y-auto py-2 font-mono text-xs whitespace-pre-wrap -outline-offset-2 [font-variant-ligatures:none] wrap-anywhere",
+        "overflow-y-auto py-2 font-mono text-xs whitespace-pre-wrap -outline-offset-2 wrap-anywhere",
         long ? "h-80" : "max-h-80",
       )}
     >

@@ -62,7 +62,7 @@ export function ToolCard({ id, tool, state, readWhole, answer, children, steps, 
     </>
   );
   return (
-    <Disclosure id={id} summary={summary} pinned={pinned} startsOpen={startsOpen || Boolean(tool.todos)}>
+    <Disclosure id={id} summary={summary} pinned={pinned} startsOpen={startsOpen}>
       <ToolBody tool={tool} failed={state === "failed"} readWhole={readWhole}>
         {children}
       </ToolBody>

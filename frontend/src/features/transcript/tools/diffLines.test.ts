@@ -11,5 +11,5 @@ test("a new file is all additions", () => {
 
 test("a patch loses its headers, but not a removed line that looks like one", () => {
   const patch = "--- a\n+++ b\n@@ -1 +1 @@\n--- comment\n+x\n\\ No newline at end of file\n@@ -9 +9 @@\n+y\n";
-  expect(diffLines({ patch })).toEqual(["--- comment", "+x", "@", "+y"]);
+  expect(diffLines({ patch })).toEqual(["@Line 1", "--- comment", "+x", "@Line 9", "+y"]);
 });

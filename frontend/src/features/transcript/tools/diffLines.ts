@@ -5,12 +5,17 @@ const GIVE_UP_MILLIS = 40;
 
 const linesOf = (text: string) => (text ? text.replace(/\n$/, "").split("\n") : []);
 
-/** The lines of a unified diff, each beginning with +, - or a space; "@" stands between hunks. */
+/** The lines of a unified diff, each beginning with +, - or a space; one beginning with @ heads a hunk. */
 export function diffLines({ old = "", new: now = "", patch }: chat.Edit): string[] {
   if (patch) {
     const lines = linesOf(patch);
-    const body = lines.slice(lines.findIndex((line) => line.startsWith("@@")) + 1);
-    return body.filter((line) => !line.startsWith("\\")).map((line) => (line.startsWith("@@") ? "@" : line));
+    const body = lines.slice(
+      Math.max(
+        0,
+        lines.findIndex((line) => line.startsWith("@@")),
+      ),
+    );
+    return body.filter((line) => !line.startsWith("\\")).map((line) => line.replace(/^@@ \S+ \+(\d+).*/, "@Line $1"));
   }
   const ended = (text: string) => text.replace(/([^\n])$/, "$1\n");
   const options = { context: 3, timeout: GIVE_UP_MILLIS };
