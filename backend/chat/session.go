@@ -92,6 +92,8 @@ type Context struct {
 	// CachedAt is when the provider last cached the Sent tokens, in Unix milliseconds; 0 if it did not.
 	CachedAt     int64 `json:"cachedAt"`
 	CacheSeconds int   `json:"cacheSeconds"`
+	// ReportedUSD sums the prices that the engine itself has given for the conversation.
+	ReportedUSD float64 `json:"reportedUsd,omitempty"`
 	// Chosen is what the user had picked when the last request went out.
 	Chosen Choices `json:"chosen"`
 	Setup  Setup   `json:"setup"`

@@ -24,8 +24,10 @@ type Launch struct {
 	Folder string
 	// ConversationID is empty for a new conversation.
 	ConversationID string
-	Choices        chat.Choices
-	Grants         chat.Grants
+	// ReportedUSD is the sum of the prices that the engine has given for the conversation so far.
+	ReportedUSD float64
+	Choices     chat.Choices
+	Grants      chat.Grants
 	// Branch carries on in a copy of the conversation, cut after the entry BranchAt if that is set.
 	// Only engines that can fork are asked to.
 	Branch   bool

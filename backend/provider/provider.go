@@ -32,15 +32,25 @@ type Provider struct {
 	Args    []string
 	// Install tells a user how to get the program.
 	Install string
-	// Models are those with a published rate.
+	// Models are those with a published rate. A vendor's first is its default.
 	Models []Model
+	Runtime
+	// Vendor is set when the Claude binary is pointed at another company's endpoint.
+	Vendor *Vendor
 }
 
 const installClaude = "Claude Code isn't installed, or isn't on your PATH. Install it with `npm install -g @anthropic-ai/claude-code`, " +
 	"then run `claude` in a terminal once to sign in."
 
-var all = []Provider{
-	{ID: Claude, Name: "Claude", Engine: ClaudeCode, CanFork: true, Program: "claude", Install: installClaude, Models: anthropicModels},
+var all = slices.Concat([]Provider{onClaude(Claude, "Claude", nil, anthropicModels...)}, vendors, runtimes)
+
+func onClaude(id, name string, vendor *Vendor, models ...Model) Provider {
+	p := Provider{ID: id, Name: name, Engine: ClaudeCode, CanFork: true, Program: "claude", Install: installClaude, Models: models, Vendor: vendor}
+	if vendor != nil {
+		p.Install = name + " sessions run on Claude Code, which isn't installed, or isn't on your PATH. " +
+			"Install it with `npm install -g @anthropic-ai/claude-code`. You don't need to sign in to it."
+	}
+	return p
 }
 
 // All lists the providers in the order in which they are offered.

@@ -34,7 +34,10 @@ func (t *thread) connect(ctx context.Context, messageID string) (*link, error) {
 }
 
 func launchOf(session chat.Session) engine.Launch {
-	return engine.Launch{Folder: session.Folder, ConversationID: session.ConversationID, Choices: session.Choices, Grants: session.Grants}
+	return engine.Launch{
+		Folder: session.Folder, ConversationID: session.ConversationID, Choices: session.Choices, Grants: session.Grants,
+		ReportedUSD: session.Context.ReportedUSD,
+	}
 }
 
 // start runs a process and makes it the thread's. The caller holds launching, and not mu.

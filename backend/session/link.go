@@ -139,6 +139,9 @@ func (l *link) billed(event engine.Billed) {
 	added := cost - l.costs[event.ResponseID]
 	l.costs[event.ResponseID] = cost
 	l.thread.track(func(s *chat.Session) {
+		if event.USD != nil {
+			s.Context.ReportedUSD += added
+		}
 		if s.Spend(added, false); !event.Side && event.Usage.Prompt() > 0 {
 			if s.Context.Setup.Model != l.setup.Model {
 				s.Context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, s.Context.Window)

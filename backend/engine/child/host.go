@@ -20,6 +20,7 @@ type Host struct {
 	environ   []string
 	tag       string
 	loginPath func() string
+	withheld  []string
 
 	mu    sync.Mutex
 	guard func() // Ends the guard; nil until a program has been started.
@@ -31,6 +32,9 @@ func NewHost(environ []string) *Host {
 	h.loginPath = sync.OnceValue(h.askLoginShell)
 	return h
 }
+
+// Withhold keeps variables from every program, and Getenv still reads them. It must come before any Start.
+func (h *Host) Withhold(names ...string) { h.withheld = append(h.withheld, names...) }
 
 // Getenv reads a variable of the user's environment.
 func (h *Host) Getenv(name string) string {

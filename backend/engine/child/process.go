@@ -88,6 +88,9 @@ func MissingFolder(folder string) error {
 func (h *Host) environment(command Command, tag string) []string {
 	// CLAUDECODE is inherited when the app is started from an agent's terminal, and upsets a child.
 	env := map[string]string{"PATH": h.path(), "PWD": command.Folder, "CLAUDECODE": "", tagVariable: tag}
+	for _, name := range h.withheld {
+		env[name] = ""
+	}
 	for name, value := range command.Env {
 		env[name] = value
 	}

@@ -1,0 +1,173 @@
+// Package acp drives any agent that speaks the Agent Client Protocol.
+package acp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/rpc"
+)
+
+// Engine starts one provider's agent.
+type Engine rpc.Config
+
+const (
+	protocolVersion = 1
+	authRequired    = -32000
+)
+
+func (e Engine) connect(folder string) (*process, error) {
+	program, err := rpc.Config(e).Run(folder, e.Args...)
+	if err != nil {
+		return nil, err
+	}
+	return newProcess(e, program), nil
+}
+
+// Start implements engine.Engine.
+func (e Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Sink) (engine.Process, error) {
+	p, err := e.connect(launch.Folder)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Begin(launch, sink, func() error { return p.start(ctx, launch) }); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *process) start(ctx context.Context, launch engine.Launch) error {
+	err := p.open(ctx, launch)
+	refused, ok := errors.AsType[*rpc.Error](err)
+	switch {
+	case ok && refused.Code == authRequired:
+		return chat.Refuse("%s", p.signIn(refused))
+	case ok:
+		return chat.Refuse("%s couldn't open this conversation: %s", p.engine.Name, refused.Reason)
+	case err != nil:
+		return err
+	}
+	return p.Configure(ctx, launch.Choices)
+}
+
+func (p *process) signIn(refused *rpc.Error) string {
+	return p.engine.SignIn + " " + p.engine.Name + " said: " + refused.Reason
+}
+
+// open greets the agent and makes or reopens the conversation.
+func (p *process) open(ctx context.Context, launch engine.Launch) error {
+	hello, err := p.Call(ctx, "initialize", rpc.Object{"protocolVersion": protocolVersion, "clientCapabilities": rpc.Object{}, "clientInfo": rpc.Client})
+	if err != nil {
+		return err
+	}
+	if spoken := hello.Get("protocolVersion").Int(); spoken != protocolVersion {
+		return chat.Refuse("%s speaks version %d of the Agent Client Protocol, and Asides speaks version %d.", p.engine.Name, spoken, protocolVersion)
+	}
+	can := hello.Get("agentCapabilities")
+	method, params := "session/new", rpc.Object{"cwd": launch.Folder, "mcpServers": []any{}}
+	if launch.ConversationID != "" {
+		if method, params["sessionId"] = reopening(can), launch.ConversationID; method == "" {
+			return engine.ErrConversationGone
+		}
+	}
+	opened, err := p.Call(ctx, method, params)
+	if needsAuth(err) && p.engine.AuthMethod != "" {
+		if _, err = p.Call(ctx, "authenticate", rpc.Object{"methodId": p.engine.AuthMethod}); err != nil {
+			return err
+		}
+		opened, err = p.Call(ctx, method, params)
+	}
+	if launch.ConversationID != "" && isGone(err) {
+		return engine.ErrConversationGone
+	} else if err != nil {
+		return err
+	}
+	p.Lock()
+	defer p.Unlock()
+	p.can, p.version = can, hello.Get("agentInfo.version").Str
+	p.session = cmp.Or(launch.ConversationID, opened.Get("sessionId").Str)
+	p.settings.read(opened)
+	p.defaults = p.settings.choices()
+	if launch.ConversationID != "" {
+		p.spent = launch.ReportedUSD
+	}
+	return nil
+}
+
+// reopening prefers the method that does not replay the history, which the app has already.
+func reopening(can gjson.Result) string {
+	switch {
+	case can.Get("sessionCapabilities.resume").IsObject():
+		return "session/resume"
+	case can.Get("loadSession").Bool():
+		return "session/load"
+	}
+	return ""
+}
+
+func needsAuth(err error) bool {
+	refused, ok := errors.AsType[*rpc.Error](err)
+	return ok && refused.Code == authRequired
+}
+
+// isGone reads a refusal to reopen. No two agents say "not found" alike, and OpenCode says only that
+// its service failed, so it is the refusals known to mean something else that are picked out.
+func isGone(err error) bool {
+	refused, ok := errors.AsType[*rpc.Error](err)
+	return ok && refused.Code != authRequired && !strings.Contains(refused.Reason, "in use")
+}
+
+// commandsWait bounds the wait for the list of commands, which follows a new conversation if at all.
+const commandsWait = time.Second
+
+// Inspect implements engine.Engine. The protocol lists choices only for an open conversation, so it
+// makes an empty one and removes it.
+func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error) {
+	p, err := e.connect(folder)
+	if err != nil {
+		return chat.Catalog{}, err
+	}
+	defer p.Close(true)
+	err = p.open(ctx, engine.Launch{Folder: cmp.Or(folder, e.Scratch)})
+	if refused, ok := errors.AsType[*rpc.Error](err); ok && refused.Code == authRequired {
+		return chat.Catalog{SignIn: p.signIn(refused)}, nil
+	} else if err != nil {
+		return chat.Catalog{}, err
+	}
+	select {
+	case <-p.listed:
+	case <-time.After(commandsWait):
+	}
+	p.Lock()
+	catalog := p.settings.catalog()
+	catalog.Version, catalog.Commands = p.version, p.commands
+	p.Unlock()
+	p.discard(ctx, folder)
+	return catalog, nil
+}
+
+// discard removes the conversation as far as the agent allows. An empty one left behind harms nothing.
+func (p *process) discard(ctx context.Context, folder string) {
+	for _, verb := range []string{"close", "delete"} {
+		if p.can.Get("sessionCapabilities." + verb).IsObject() {
+			_, _ = p.Call(ctx, "session/"+verb, rpc.Object{"sessionId": p.session})
+		}
+	}
+	if p.engine.DeleteArgs == nil {
+		return
+	}
+	if program, err := rpc.Config(p.engine).Run(folder, append(slices.Clone(p.engine.DeleteArgs), p.session)...); err == nil {
+		defer context.AfterFunc(ctx, func() { program.End(true) })()
+		_, _ = io.Copy(io.Discard, program)
+		program.End(true)
+	}
+}

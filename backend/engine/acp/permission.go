@@ -1,0 +1,72 @@
+package acp
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/rpc"
+)
+
+func outcome(kind string, fields rpc.Object) rpc.Object {
+	fields["outcome"] = kind
+	return rpc.Object{"outcome": fields}
+}
+
+func cancelled() rpc.Object { return outcome("cancelled", rpc.Object{}) }
+
+// ask puts a request about a call to the user. Outside a turn there is nowhere to show it.
+func (p *process) ask(c *call, tool chat.Tool, q rpc.Question) {
+	if !p.busy || p.stopping {
+		p.Reply(q.Request, cancelled())
+		return
+	}
+	c.shown, q.Call, q.Cancelled = tool, engine.Called{ID: c.id, Tool: tool}, cancelled()
+	p.Ask(q)
+}
+
+// permit takes a request for permission. Ids and order differ by agent, so options go by their kind.
+func (p *process) permit(m rpc.Message) {
+	c, options := p.find(m.Body.Get("toolCall")), m.Body.Get("options")
+	allows := options.Get(`#(kind=="allow_once")#`).Array()
+	if len(allows) == 0 {
+		allows = options.Get(`#(kind=="allow_always")#`).Array()
+	}
+	tool, q := c.tool(), rpc.Question{Request: m, Reason: c.text, Scope: c.text}
+	// Several ways to say yes make it a question, as when Kimi Code asks which approach to take.
+	// So does a lone "always", whose own words the user must see.
+	choosing := len(allows) > 1 || len(allows) == 1 && allows[0].Get("kind").Str == "allow_always"
+	if choosing {
+		question := chat.Question{Text: cmp.Or(c.text, c.title)}
+		for _, option := range allows {
+			name := option.Get("name").Str
+			question.Options = append(question.Options, chat.Option{Value: name, Label: name})
+		}
+		tool.Kind, tool.Subject, tool.Questions, q.Reason = chat.QuestionTool, rpc.Subject(question.Text), []chat.Question{question}, ""
+	} else if c.kind == "switch_mode" || c.name == "ExitPlanMode" {
+		tool, q.Reason = chat.Tool{Name: "Plan", Kind: chat.PlanTool, Subject: tool.Subject, Input: cmp.Or(c.argument("plan"), c.text)}, ""
+	}
+	q.Answer = func(decision chat.Decision) rpc.Object {
+		var picked gjson.Result
+		for _, option := range allows {
+			if decision.Allows() && (!choosing || option.Get("name").Str == decision.Answers[tool.Questions[0].Text]) {
+				picked = option
+			}
+		}
+		if c.denied = !picked.Exists(); c.denied {
+			picked = options.Get(`#(kind=="reject_once")`)
+			p.Remember(rpc.DenialNote(decision))
+			// The protocol takes only the listed answers, so one in the user's own words goes with their next message.
+			if choosing && decision.Allows() {
+				p.Remember("My answer to your question: " + decision.Answers[tool.Questions[0].Text])
+			}
+		}
+		if !picked.Exists() {
+			return cancelled()
+		}
+		return outcome("selected", rpc.Object{"optionId": picked.Get("optionId").Str})
+	}
+	p.ask(c, tool, q)
+}
