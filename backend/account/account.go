@@ -3,6 +3,7 @@ package account
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -11,9 +12,13 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/acp"
 	"github.com/asides-app/asides/backend/engine/child"
 	"github.com/asides-app/asides/backend/engine/claude"
+	"github.com/asides-app/asides/backend/engine/codex"
+	"github.com/asides-app/asides/backend/engine/rpc"
 	"github.com/asides-app/asides/backend/provider"
+	"github.com/asides-app/asides/backend/relay"
 	"github.com/asides-app/asides/backend/store"
 )
 
@@ -23,8 +28,13 @@ type Book struct {
 	store   *store.Store
 	host    *child.Host
 	scratch string
+	relay   *relay.Relay
+	keys    keys
+	// saving is held across a change to a vendor, which may wait for the keyring. It is taken before mu.
+	saving sync.Mutex
 
 	mu       sync.Mutex
+	edits    map[string]edits
 	catalogs map[catalogKey]*catalogEntry
 }
 
@@ -36,40 +46,70 @@ type Account struct {
 	Stamp string
 }
 
-// New makes a Book. Its work ends with ctx. scratch is a private folder for the engines' own files.
+// New makes a Book, before the host has started any program. Its work ends with ctx. scratch is a
+// private folder for the engines' own files.
 func New(ctx context.Context, db *store.Store, host *child.Host, scratch string) *Book {
-	return &Book{ctx: ctx, store: db, host: host, scratch: scratch, catalogs: map[catalogKey]*catalogEntry{}}
+	b := &Book{ctx: ctx, store: db, host: host, scratch: scratch, catalogs: map[catalogKey]*catalogEntry{}}
+	b.relay = relay.New(b.target)
+	for _, p := range provider.All() {
+		if p.Vendor != nil {
+			host.Withhold(p.Vendor.KeyVariables...)
+		}
+	}
+	return b
 }
 
 // Close releases what the accounts hold.
-func (b *Book) Close() {}
+func (b *Book) Close() { b.relay.Close() }
 
-// Provider returns a provider as the user has set it up, whether or not it is ready.
-func (b *Book) Provider(providerID string) (provider.Provider, error) {
-	return provider.Find(providerID)
-}
-
-// Open returns an account, or a refusal that says what it lacks. Every aside calls it on its way
-// to the model, so it starts nothing and waits for nothing.
-func (b *Book) Open(providerID string) (Account, error) {
-	p, err := b.Provider(providerID)
+// locate finds a provider's program, and refuses if that or a vendor's key is missing.
+func (b *Book) locate(providerID string) (account Account, path string, err error) {
+	p, edit, err := b.edited(providerID)
 	if err != nil {
-		return Account{}, err
+		return account, "", err
 	}
 	path, found := b.host.Find(p.Program)
 	info, err := os.Stat(path)
 	if !found || err != nil {
-		return Account{}, chat.Refuse("%s", p.Install)
+		return account, "", chat.Refuse("%s", p.Install)
 	}
-	account := Account{Provider: p, Stamp: fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())}
-	account.Engine = claude.New(claude.Config{Host: b.host, Path: path, Scratch: b.scratch})
-	return account, nil
+	account = Account{Provider: p, Stamp: fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())}
+	if p.Vendor != nil {
+		// The key is no part of it: a stamp is stored, and the relay takes up a new key by itself.
+		settings, _ := json.Marshal(settingsOf(p)) // Prices that have passed their check always encode.
+		account.Stamp += string(settings)
+		err = b.checkVendor(p, edit)
+	}
+	return account, path, err
 }
 
-// Providers lists the providers, each with what keeps it from working.
+// Open returns an account, or a refusal that says what it lacks. Every aside calls it on its way
+// to the model, so it starts no program, and waits only for the first read of a key.
+func (b *Book) Open(providerID string) (Account, error) {
+	account, path, err := b.locate(providerID)
+	if err != nil {
+		return Account{}, err
+	}
+	config := rpc.Config{Provider: account.Provider, Host: b.host, Path: path, Scratch: b.scratch}
+	switch {
+	case config.Engine == provider.Codex:
+		account.Engine = codex.Engine(config)
+	case config.Engine == provider.ACP:
+		account.Engine = acp.Engine(config)
+	case config.Vendor == nil:
+		account.Engine = claude.New(claude.Config{Host: b.host, Path: path, Scratch: b.scratch})
+	default:
+		var env map[string]string
+		env, err = b.redirect(account.Provider)
+		account.Engine = vendorEngine{claude.New(claude.Config{Host: b.host, Path: path, Scratch: b.scratch, Env: env, ForeignPrices: true})}
+	}
+	return account, err
+}
+
+// Providers lists the providers, each with what keeps it from working. It does not open the keyring.
 func (b *Book) Providers() (providers []chat.Provider) {
 	for _, p := range provider.All() {
-		_, err := b.Open(p.ID)
+		_, _, err := b.locate(p.ID)
 		providers = append(providers, chat.Provider{ID: p.ID, Name: p.Name, CanFork: p.CanFork, Problem: chat.AsRefusal(err)})
 	}
 	return providers
@@ -114,7 +154,11 @@ func (b *Book) catalog(providerID, folder string, life time.Duration) (chat.Cata
 		entry = &catalogEntry{at: time.Now(), read: sync.OnceValues(func() (chat.Catalog, error) {
 			ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
 			defer cancel()
-			return account.Engine.Inspect(ctx, folder)
+			catalog, err := account.Engine.Inspect(ctx, folder)
+			if account.Vendor != nil {
+				catalog = vendorCatalog(catalog, account.Provider)
+			}
+			return catalog, err
 		})}
 		b.catalogs[key] = entry
 	}

@@ -1,3 +1,22 @@
+export namespace account {
+	
+	export interface VendorSettings {
+	    endpoint: string;
+	    models: provider.Model[];
+	}
+	export interface Vendor {
+	    id: string;
+	    name: string;
+	    endpoint: string;
+	    models: provider.Model[];
+	    defaults: VendorSettings;
+	    keySource: '' | 'keyring' | 'environment';
+	    keyVariable: string;
+	    pricesDate: string;
+	}
+
+}
+
 export namespace chat {
 	
 	export interface Usage {
@@ -105,6 +124,7 @@ export namespace chat {
 	    base: number;
 	    cachedAt: number;
 	    cacheSeconds: number;
+	    reportedUsd?: number;
 	    chosen: Choices;
 	    setup: Setup;
 	}
@@ -279,6 +299,26 @@ export namespace main {
 	    version: string;
 	    platform: string;
 	    home: string;
+	}
+
+}
+
+export namespace provider {
+	
+	export interface Rate {
+	    input: number;
+	    cacheWrite: number;
+	    cacheWriteHour: number;
+	    cacheRead: number;
+	    output: number;
+	    longAbove?: number;
+	    longFactor?: number;
+	}
+	export interface Model {
+	    id: string;
+	    name: string;
+	    window: number;
+	    rate?: Rate;
 	}
 
 }

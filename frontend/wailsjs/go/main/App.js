@@ -94,12 +94,20 @@ export function Queue(arg1) {
   return window['go']['main']['App']['Queue'](arg1);
 }
 
+export function RemoveVendorKey(arg1) {
+  return window['go']['main']['App']['RemoveVendorKey'](arg1);
+}
+
 export function RenameSession(arg1, arg2) {
   return window['go']['main']['App']['RenameSession'](arg1, arg2);
 }
 
 export function SaveDraft(arg1, arg2) {
   return window['go']['main']['App']['SaveDraft'](arg1, arg2);
+}
+
+export function SaveVendor(arg1, arg2, arg3) {
+  return window['go']['main']['App']['SaveVendor'](arg1, arg2, arg3);
 }
 
 export function Search(arg1) {
@@ -134,6 +142,10 @@ export function SuggestFiles(arg1, arg2) {
   return window['go']['main']['App']['SuggestFiles'](arg1, arg2);
 }
 
+export function TestVendor(arg1) {
+  return window['go']['main']['App']['TestVendor'](arg1);
+}
+
 export function TrustFolder(arg1) {
   return window['go']['main']['App']['TrustFolder'](arg1);
 }
@@ -144,6 +156,10 @@ export function UpdateQueued(arg1) {
 
 export function UpdateSettings(arg1) {
   return window['go']['main']['App']['UpdateSettings'](arg1);
+}
+
+export function Vendors() {
+  return window['go']['main']['App']['Vendors']();
 }
 
 export function ViewSession(arg1, arg2) {

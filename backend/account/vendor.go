@@ -1,0 +1,181 @@
+package account
+
+import (
+	"maps"
+	"reflect"
+	"strings"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/fault"
+	"github.com/asides-app/asides/backend/provider"
+)
+
+// Vendor is what the window is told of a vendor. The key itself never goes there.
+type Vendor struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	VendorSettings
+	Defaults VendorSettings `json:"defaults"`
+	// KeySource says where the key comes from, and is empty if there is none.
+	KeySource string `json:"keySource" ts_type:"'' | 'keyring' | 'environment'"`
+	// KeyVariable is the variable that holds a key, or that could.
+	KeyVariable string `json:"keyVariable"`
+	PricesDate  string `json:"pricesDate"`
+}
+
+// VendorSettings are what the user may edit. The first model is the default.
+type VendorSettings struct {
+	Endpoint string           `json:"endpoint"`
+	Models   []provider.Model `json:"models"`
+}
+
+// edits are how a vendor differs from the built-in one. What is not edited follows the app's upgrades.
+type edits struct {
+	Endpoint string           `json:"endpoint,omitempty"`
+	Models   []provider.Model `json:"models,omitempty"`
+	// InKeyring spares everyone else a keyring prompt.
+	InKeyring bool `json:"inKeyring,omitempty"`
+}
+
+const vendorsPreference = "vendors"
+
+// Provider returns a provider as the user has set it up, whether or not it is ready.
+func (b *Book) Provider(providerID string) (provider.Provider, error) {
+	p, _, err := b.edited(providerID)
+	return p, err
+}
+
+func (b *Book) edited(providerID string) (provider.Provider, edits, error) {
+	p, err := provider.Find(providerID)
+	if err != nil || p.Vendor == nil {
+		return p, edits{}, err
+	}
+	all, err := b.allEdits()
+	edit := all[p.ID]
+	if edit.Endpoint != "" {
+		p.Vendor = &provider.Vendor{Endpoint: edit.Endpoint, KeyVariables: p.Vendor.KeyVariables}
+	}
+	if edit.Models != nil {
+		p.Models = edit.Models
+	}
+	return p, edit, err
+}
+
+// allEdits returns a map that is never changed afterwards.
+func (b *Book) allEdits() (map[string]edits, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.edits == nil {
+		all := map[string]edits{}
+		if err := b.store.Preference(vendorsPreference, &all); err != nil {
+			return nil, err
+		}
+		b.edits = all
+	}
+	return b.edits, nil
+}
+
+func (b *Book) saveEdits(vendorID string, edit edits) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	all := maps.Clone(b.edits)
+	all[vendorID] = edit
+	err := b.store.SavePreference(vendorsPreference, all)
+	if err == nil {
+		b.edits = all
+	}
+	return err
+}
+
+func (b *Book) vendor(vendorID string) (provider.Provider, edits, error) {
+	p, edit, err := b.edited(vendorID)
+	if err == nil && p.Vendor == nil {
+		err = chat.Refuse("%s keeps its own sign-in, so Asides has no key or endpoint for it.", p.Name)
+	}
+	return p, edit, err
+}
+
+func settingsOf(p provider.Provider) VendorSettings {
+	return VendorSettings{p.Vendor.Endpoint, append([]provider.Model{}, p.Models...)}
+}
+
+// Vendors lists the vendors as they are set up. It does not open the keyring.
+func (b *Book) Vendors() (vendors []Vendor, err error) {
+	for _, builtIn := range provider.All() {
+		if builtIn.Vendor == nil {
+			continue
+		}
+		p, edit, err := b.vendor(builtIn.ID)
+		if err != nil {
+			return nil, err
+		}
+		vendor := Vendor{ID: p.ID, Name: p.Name, VendorSettings: settingsOf(p), Defaults: settingsOf(builtIn), PricesDate: provider.PricesDate}
+		vendor.KeySource, vendor.KeyVariable = b.keySource(p, edit)
+		vendors = append(vendors, vendor)
+	}
+	return vendors, nil
+}
+
+// SaveVendor stores a vendor's settings, and its key unless that is empty. After an error nothing has changed.
+func (b *Book) SaveVendor(vendorID string, settings VendorSettings, key string) error {
+	b.saving.Lock()
+	defer b.saving.Unlock()
+	was, old, err := b.vendor(vendorID)
+	if err != nil {
+		return err
+	}
+	if settings, err = settings.checked(); err != nil {
+		return err
+	}
+	builtIn, _ := provider.Find(vendorID)
+	edit := edits{InKeyring: old.InKeyring}
+	if settings.Endpoint != builtIn.Vendor.Endpoint {
+		edit.Endpoint = settings.Endpoint
+	}
+	if !reflect.DeepEqual(settings.Models, builtIn.Models) {
+		edit.Models = settings.Models
+	}
+	from, to := entryOf(vendorID, was.Vendor.Endpoint), entryOf(vendorID, settings.Endpoint)
+	moved := old.InKeyring && from != to
+	if key = strings.TrimSpace(key); key != "" {
+		if err := b.keys.save(to, key, was); err != nil {
+			return err
+		}
+		edit.InKeyring = true
+	} else if moved {
+		return chat.Refuse("The saved key was given for %s, and goes nowhere else. Enter the key for the new endpoint, or remove the saved one first.", originOf(was.Vendor.Endpoint))
+	}
+	if err := b.saveEdits(vendorID, edit); err != nil || !moved {
+		return err
+	}
+	fault.Note("remove a replaced key", b.keys.remove(from))
+	return nil
+}
+
+// RemoveKey takes a vendor's key out of the keyring.
+func (b *Book) RemoveKey(vendorID string) error {
+	b.saving.Lock()
+	defer b.saving.Unlock()
+	p, edit, err := b.vendor(vendorID)
+	if err != nil || !edit.InKeyring {
+		return err
+	}
+	if err := b.keys.remove(entryOf(p.ID, p.Vendor.Endpoint)); err != nil {
+		return chat.Refuse("The key couldn't be removed from the system keyring: %v. Unlock the keyring and try again.", err)
+	}
+	edit.InKeyring = false
+	return b.saveEdits(p.ID, edit)
+}
+
+// TestVendor asks a vendor's default model for one token.
+func (b *Book) TestVendor(vendorID string) error {
+	p, edit, err := b.vendor(vendorID)
+	if err != nil {
+		return err
+	}
+	if err := b.checkVendor(p, edit); err != nil {
+		return err
+	}
+	// The Claude binary takes this suffix off too.
+	return b.relay.Probe(b.ctx, p.ID, strings.TrimSuffix(p.Models[0].ID, "[1m]"))
+}
