@@ -6,10 +6,8 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/asides-app/asides/backend"
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/command"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
 	"github.com/asides-app/asides/backend/home"
@@ -32,21 +31,9 @@ var assets embed.FS
 var version, banner = "0.1.0", ""
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "asides:", chat.Explain(err))
+	if (command.Program{Version: version, Data: home.Folder(), Open: openWindow}).Root().Execute() != nil {
 		os.Exit(1)
 	}
-}
-
-func run(args []string) error {
-	project := ""
-	if len(args) > 0 {
-		var err error
-		if project, err = filepath.Abs(args[0]); err != nil {
-			return err
-		}
-	}
-	return openWindow(project)
 }
 
 // openWindow runs the app, or hands the project folder to the one that is already running.

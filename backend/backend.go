@@ -13,7 +13,9 @@ import (
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/aside"
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/control"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
 	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/backend/session"
@@ -40,7 +42,8 @@ type Backend struct {
 	Sessions *session.Threads
 	Asides   *aside.Runner
 
-	cancel context.CancelFunc
+	control *control.Server
+	cancel  context.CancelFunc
 	// closers run in reverse.
 	closers []func()
 
@@ -82,6 +85,9 @@ func Open(options Options) (_ *Backend, err error) {
 		return nil, err
 	}
 	b.closers = append(b.closers, b.Asides.Close)
+	b.control = &control.Server{Folder: options.Folder, Sessions: b.Feed.Sessions, Send: b.Sessions.SendPeer}
+	b.closers = append(b.closers, func() { fault.Note("stop the control server", b.control.Set(false)) })
+	b.Feed.Report("start the control server", b.control.Set(b.Feed.Settings().ControlServerEnabled))
 	return b, nil
 }
 
@@ -123,7 +129,17 @@ func (b *Backend) FirstSession() (id, problem string) {
 
 // UpdateSettings changes the settings that the patch names, and applies them at once.
 func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
-	return b.Feed.UpdateSettings(patch)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	settings, err := b.Feed.UpdateSettings(patch)
+	if err != nil {
+		return settings, err
+	}
+	// The switch must not show a server that isn't there.
+	if err = b.control.Set(settings.ControlServerEnabled); err != nil {
+		settings, _ = b.Feed.UpdateSettings(map[string]any{"controlServerEnabled": false})
+	}
+	return settings, err
 }
 
 // DeleteSession stops a session's work and removes all that is stored of it.
