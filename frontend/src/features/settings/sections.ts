@@ -1,5 +1,6 @@
-import { Bell, type LucideIcon, MessagesSquare, Wrench } from "lucide-react";
+import { Bell, KeyRound, type LucideIcon, MessagesSquare, Wrench } from "lucide-react";
 import type { ComponentType } from "react";
+import { Accounts } from "./Accounts";
 import { CostCap, CrashReportAddress, Toggle } from "./controls";
 
 export interface Setting {
@@ -43,6 +44,21 @@ export const SECTIONS: [Section, ...Section[]] = [
           "The most that one aside may cost, in US dollars. One that would cost more is refused before anything is spent. 0 turns the cap off, which is not recommended for long conversations.",
         keywords: "sidechain budget price limit spend dollars side question",
         Control: CostCap,
+      },
+    ],
+  },
+  {
+    id: "vendors",
+    title: "Accounts",
+    icon: KeyRound,
+    settings: [
+      {
+        id: "accounts",
+        label: "Accounts",
+        description:
+          "Run sessions and asides on another company's models, through Claude Code. A key is kept in the system keyring and sent to its own endpoint only.",
+        keywords: "api key token vendor provider endpoint model price deepseek kimi glm minimax custom",
+        Control: Accounts,
       },
     ],
   },

@@ -71,7 +71,7 @@ function Verdicts({ plan, grant, decide }: { plan: boolean; grant?: string; deci
         <Button data-approves tone="primary" onClick={() => decide({ verdict: "allow" })}>
           {plan ? "Approve" : "Allow once"}
         </Button>
-        {(plan || grant) && (
+        {grant && (
           <Button onClick={() => decide({ verdict: "allowSession" })}>
             {plan ? "Approve and accept edits" : "Allow for this session"}
           </Button>

@@ -1,0 +1,7 @@
+import type { account, provider } from "../../wailsjs/go/models";
+
+export { RemoveVendorKey, SaveVendor, TestVendor, Vendors } from "../../wailsjs/go/main/App";
+
+export type Vendor = account.Vendor;
+export type VendorSettings = account.VendorSettings;
+export type PricedModel = provider.Model;

@@ -1,0 +1,130 @@
+import { useEffect, useId, useRef, useState } from "react";
+import { failureOf } from "../../api";
+import { RemoveVendorKey, SaveVendor, TestVendor, type Vendor } from "../../api/accounts";
+import { Button } from "../../ui/Button";
+import { Input, Problem } from "../../ui/Field";
+import { Spinner } from "../../ui/marks";
+import { AccountsModels } from "./AccountsModels";
+import { type Draft, draftOf, settingsOf } from "./accountDraft";
+
+interface Props {
+  vendor: Vendor;
+  /** Puts the focus in the key's field. */
+  wantsKey: boolean;
+  onSaved: () => void;
+}
+
+const LABEL = "mb-1 block text-xs font-medium text-muted";
+
+export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
+  const id = useId();
+  const keyField = useRef<HTMLInputElement>(null);
+  const [key, setKey] = useState("");
+  const [edited, setEdited] = useState<Draft>();
+  const [outcome, setOutcome] = useState<{ busy?: boolean; news?: string; problem?: string }>({});
+  const draft = edited ?? draftOf(vendor);
+  const changed = Boolean(edited || key.trim());
+  const custom = vendor.defaults.endpoint === "";
+
+  useEffect(() => {
+    // Not while the user is on their way through the tabs.
+    if (wantsKey && document.activeElement?.role !== "tab") keyField.current?.focus();
+  }, [wantsKey]);
+
+  const run = (work: () => Promise<void>, news: string) => {
+    if (outcome.busy) return;
+    setOutcome({ busy: true });
+    work().then(
+      () => setOutcome({ news }),
+      (error) => setOutcome({ problem: failureOf(error).message }),
+    );
+  };
+  const save = async () => {
+    if (!changed) return;
+    await SaveVendor(vendor.id, settingsOf(draft), key);
+    setKey((now) => (now === key ? "" : now));
+    setEdited((now) => (now === edited ? undefined : now));
+    onSaved();
+  };
+  const edit = (change: Partial<Draft>) => {
+    setEdited({ ...draft, ...change });
+    setOutcome(({ busy }) => ({ busy }));
+  };
+  const placeholders = {
+    "": "Paste your key",
+    keyring: "Saved. Paste another to replace it",
+    environment: `Using ${vendor.keyVariable}`,
+  };
+
+  return (
+    <form
+      noValidate
+      aria-label={vendor.name}
+      className="space-y-3.5 px-3 pt-1 pb-3.5 sm:pl-8.5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(save, "Saved.");
+      }}
+    >
+      <div>
+        <label htmlFor={`${id}-key`} className={LABEL}>
+          API key
+        </label>
+        <div className="flex gap-1.5">
+          <Input
+            ref={keyField}
+            id={`${id}-key`}
+            type="password"
+            className="flex-1"
+            placeholder={placeholders[vendor.keySource]}
+            value={key}
+            onChange={(event) => setKey(event.target.value)}
+          />
+          {vendor.keySource === "keyring" && (
+            <Button onClick={() => run(() => RemoveVendorKey(vendor.id).then(onSaved), "The key was removed.")}>
+              Remove key
+            </Button>
+          )}
+        </div>
+      </div>
+      <div>
+        <label htmlFor={`${id}-endpoint`} className={LABEL}>
+          Endpoint
+        </label>
+        <Input
+          id={`${id}-endpoint`}
+          inputMode="url"
+          className="w-full"
+          placeholder={vendor.defaults.endpoint || "https://api.example.com/anthropic"}
+          value={draft.endpoint}
+          onChange={(event) => edit({ endpoint: event.target.value })}
+        />
+      </div>
+      <AccountsModels
+        rows={draft.rows}
+        source={custom ? "" : `The built-in prices are from ${vendor.pricesDate}.`}
+        onChange={(rows) => edit({ rows })}
+      />
+      <div className="flex flex-wrap items-center gap-1.5">
+        <Button type="submit" tone={changed ? "primary" : "plain"}>
+          Save
+        </Button>
+        <Button
+          title="Asks the default model for one token"
+          onClick={() => run(() => save().then(() => TestVendor(vendor.id)), "Connected. The default model answered.")}
+        >
+          {changed ? "Save and test" : "Test connection"}
+        </Button>
+        {!custom && JSON.stringify(draft) !== JSON.stringify(draftOf(vendor.defaults)) && (
+          <Button tone="quiet" onClick={() => edit(draftOf(vendor.defaults))}>
+            Reset to defaults
+          </Button>
+        )}
+        <span role="status" className="pl-1 text-xs text-success">
+          {outcome.busy ? <Spinner /> : outcome.news}
+        </span>
+      </div>
+      <Problem>{outcome.problem}</Problem>
+    </form>
+  );
+}
