@@ -6,13 +6,14 @@ GO_BUILD := go build -trimpath -tags desktop,production,webkit2_41
 FRONTEND := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
 PAGE := frontend/dist/index.html
 CLI := tests/cli/node_modules/.package-lock.json
+ENGINES := tests/engines/node_modules/.package-lock.json
 DRIVERS := tests/node_modules/.package-lock.json
 
 ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS := -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run build test lint test-go test-ui bench-window system-build system-test
+.PHONY: run build test lint test-go test-ui test-engines bench-window system-build system-test
 
 run: build
 	build/bin/asides $(DIR)
@@ -26,12 +27,15 @@ lint: $(LINT) $(PAGE)
 	$(LINT) run ./...
 	cd frontend && npm run check
 
-test-go: $(CLI) $(PAGE)
+test-go: build system-test $(CLI)
 	go test -timeout 30m ./...
 
 test-ui: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
 	cd frontend && npm test
 	cd tests && npm test
+
+test-engines: $(CLI) $(ENGINES)
+	go test -timeout 30m -tags engines -run '^TestEngine' ./tests
 
 bench-window: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
 	cd tests && npm run --silent bench

@@ -21,6 +21,7 @@ Linux-test)
 	want import imagemagick
 	want dbus-run-session dbus
 	want dbus-launch dbus-x11
+	want gnome-keyring-daemon gnome-keyring
 	want chromium "chromium fonts-dejavu-core"
 	;;
 Linux-windows) want makensis nsis ;;

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -25,10 +26,13 @@ func (r *Request) parseResponses() []part {
 	return cachedWhole(parts)
 }
 
-// hear takes the texts of a user message. Codex and Gemini put their own notes there, in tags.
+// notes are what Codex and Gemini add in the user's name.
+var notes = regexp.MustCompile(`(?s)^\s*<.*>\s*$`)
+
+// hear takes the texts of a user message.
 func (r *Request) hear(texts gjson.Result) {
 	for _, text := range texts.Array() {
-		if written(text.Str) && !strings.HasPrefix(text.Str, "<") {
+		if written(text.Str) && !notes.MatchString(text.Str) {
 			r.Prompt, r.Round = text.Str, 0
 		}
 	}
@@ -70,6 +74,9 @@ func (r *response) item(item object, deltaEvent, text, field string, filled any)
 	r.chunks(text, func(chunk string) {
 		r.event(deltaEvent, object{"item_id": item["id"], "summary_index": 0, "delta": chunk})
 	})
+	if item["type"] == "message" {
+		r.wait()
+	}
 	item[field] = filled
 	r.event("response.output_item.done", object{"item": item})
 }

@@ -46,10 +46,11 @@ max_context_size = 200000
 capabilities = ["image_in", "tool_use"]
 `,
 	".config/opencode/opencode.json": `{"autoupdate": false, "share": "disabled", "model": "scripted/first",
-"enabled_providers": ["scripted"], "permission": {"bash": "ask", "edit": "ask"},
+"shell": "/bin/sh", "enabled_providers": ["scripted"], "permission": {"bash": "ask", "edit": "ask"},
+"agent": {"free": {"mode": "primary", "permission": {"edit": "allow"}}},
 "provider": {"scripted": {"npm": "@ai-sdk/anthropic", "options": {"baseURL": "$URL/v1", "apiKey": "dummy"}, "models": {
   "first": {"limit": {"context": 200000, "output": 8000}, "cost": {"input": 3, "output": 15},
-    "modalities": {"input": ["text", "image"], "output": ["text"]}},
+    "modalities": {"input": ["text", "image", "pdf"], "output": ["text"]}},
   "second": {"limit": {"context": 200000, "output": 8000}}}}}}`,
 }
 
@@ -80,7 +81,9 @@ func (s *Sandbox) AddEngines() error {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(strings.ReplaceAll(content, "$URL", s.URL)), 0o600))
 	}
 	s.Environ = append(s.Environ, "SCRIPTED_API_KEY=dummy", "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+s.URL,
-		"KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1", "DO_NOT_TRACK=1", "npm_config_offline=true")
+		"KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1", "DO_NOT_TRACK=1", "npm_config_offline=true",
+		// Whatever else they would fetch goes to the scripted model, which refuses it.
+		"HTTPS_PROXY="+s.URL, "NO_PROXY=127.0.0.1,localhost")
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE"} {
 		s.Environ = append(s.Environ, "OPENCODE_DISABLE_"+feature+"=1")
 	}

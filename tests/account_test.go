@@ -1,0 +1,66 @@
+package tests
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/provider"
+	"github.com/asides-app/asides/tests/model"
+)
+
+func TestVendorsCatalogIsItsOwnModels(t *testing.T) {
+	r := onDeepSeek(t)
+	catalog, err := r.Accounts.Catalog("deepseek", r.Project)
+	must(t, err)
+	if len(catalog.Models) != 2 || catalog.Resolve("") != "deepseek-flash" || catalog.SignIn != "" || len(catalog.Modes) == 0 {
+		t.Errorf("the catalog is %+v", catalog)
+	}
+	r.turn("Start")
+	r.configure(func(c *chat.Choices) { c.Model = catalog.Models[1].Value })
+	r.turn("Switch")
+	r.ask("why?")
+	wantEqual(t, "the models", r.request("Switch").Model+" "+r.request("why?").Model, "deepseek-v4-pro deepseek-v4-pro")
+}
+
+func TestConnectionTestSaysWhatIsWrong(t *testing.T) {
+	r := onDeepSeek(t)
+	must(t, r.Accounts.TestVendor("deepseek"))
+	wantEqual(t, "the tokens asked for", r.request("Hi").MaxTokens, 1)
+	elsewhere := model.New()
+	gone := httptest.NewServer(nil)
+	gone.Close()
+	for want, endpoint := range map[string]string{
+		"redirects":        r.serve(http.RedirectHandler(r.serve(elsewhere)+"/v1/messages", http.StatusTemporaryRedirect)),
+		"can't be reached": gone.URL,
+		"model or address": r.serve(http.NotFoundHandler()),
+		"not as Anthropic": r.serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) })),
+	} {
+		must(t, r.point("deepseek", endpoint, ""))
+		wantRefusal(t, r.Accounts.TestVendor("deepseek"), want)
+	}
+	wantEqual(t, "requests that followed the redirect", len(elsewhere.Requests()), 0)
+}
+
+func TestBadVendorSettingsChangeNothing(t *testing.T) {
+	r := newRig(t)
+	before := r.vendor("glm")
+	for endpoint, want := range map[string]string{
+		"": "web address", "api.example.test": "web address", "file:///tmp": "web address",
+		"http://api.example.test": "Use https", "https://me:secret@api.example.test": "own field", "https://api.example.test?key=1": "own field",
+	} {
+		wantRefusal(t, r.point("glm", endpoint, ""), want)
+	}
+	for want, models := range map[string][]provider.Model{
+		"at least one": nil, "no spaces": {{ID: "a b"}}, "twice": {{ID: "a"}, {ID: "A"}}, "between 0": {{ID: "a", Rate: &provider.Rate{Output: -1}}},
+	} {
+		wantRefusal(t, r.Accounts.SaveVendor("glm", account.VendorSettings{Endpoint: r.URL, Models: models}, ""), want)
+	}
+	wantRefusal(t, r.point("glm", r.URL, "two words"), "API key")
+	wantRefusal(t, r.Accounts.SaveVendor("codex", before.VendorSettings, ""), "its own sign-in")
+	wantEqual(t, "the endpoint", r.vendor("glm").Endpoint, before.Endpoint)
+	must(t, r.point("glm", " "+r.URL+"/v1/messages ", ""))
+	wantEqual(t, "the tidied endpoint", r.vendor("glm").Endpoint, r.URL)
+}
