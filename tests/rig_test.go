@@ -45,6 +45,7 @@ type rig struct {
 
 type named struct {
 	name string
+	at   time.Time
 	chat.Event
 }
 
@@ -83,7 +84,7 @@ func (r *rig) open() {
 	r.options.Folder, r.options.Environ = r.Data, r.Environ
 	r.options.Outlet = feed.Outlet{
 		Emit: func(name string, event chat.Event) {
-			r.record(func() { r.events = append(r.events, named{name, event}) })
+			r.record(func() { r.events = append(r.events, named{name, time.Now(), event}) })
 		},
 		Notify: func(alert chat.Alert) { r.record(func() { r.alerts = append(r.alerts, alert) }) },
 	}

@@ -234,6 +234,6 @@ func (a *aside) answerPrompt(decision chat.Decision) error {
 	if err := a.fork.Answer(decision); err != nil {
 		return err
 	}
-	a.follow(engine.Withdrawn{PromptID: decision.PromptID})
+	a.withdraw(decision.PromptID, !decision.Allows())
 	return nil
 }

@@ -54,10 +54,7 @@ func (r *rail) follow(event engine.Event) {
 			r.feed.Alert(r.question.SessionID, "An aside needs your approval.")
 		}
 	case engine.Withdrawn:
-		if at := r.step(func(step chat.Step) bool { return step.Tool.Prompt != nil && step.Tool.Prompt.ID == event.PromptID }); at >= 0 {
-			r.report.Steps[at].Tool.Prompt = nil
-			r.show()
-		}
+		r.withdraw(event.PromptID, false)
 	case engine.Returned:
 		if at := r.step(func(step chat.Step) bool { return step.ID == event.ID }); at >= 0 {
 			r.returned(&r.report.Steps[at], event)
@@ -67,7 +64,20 @@ func (r *rail) follow(event engine.Event) {
 
 func (r *rail) step(test func(chat.Step) bool) int { return slices.IndexFunc(r.report.Steps, test) }
 
+func (r *rail) withdraw(promptID string, denied bool) {
+	if at := r.step(func(step chat.Step) bool { return step.Tool.Prompt != nil && step.Tool.Prompt.ID == promptID }); at >= 0 {
+		if r.report.Steps[at].Tool.Prompt = nil; denied {
+			r.report.Steps[at].State = chat.Stopped
+		}
+		r.show()
+	}
+}
+
 func (r *rail) returned(step *chat.Step, event engine.Returned) {
+	// What the user denied has not failed.
+	if step.State == chat.Stopped {
+		return
+	}
 	step.Tool, step.State = event.Apply(step.Tool)
 	for _, edit := range step.Tool.Edits {
 		if !event.Failed && !slices.Contains(r.report.Edited, edit.Path) {

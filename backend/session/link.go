@@ -69,7 +69,7 @@ func (l *link) follow(event engine.Event) {
 	case engine.Called:
 		l.called(event)
 	case engine.Withdrawn:
-		l.withdraw(event.PromptID)
+		l.withdraw(event.PromptID, false)
 	case engine.Returned:
 		if l.returned(event); event.ParentID == "" {
 			t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(event.Output) })

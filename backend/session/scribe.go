@@ -13,6 +13,7 @@ type scribe struct {
 	// writing holds the block that each parent has open, and calls the tool calls that have not returned.
 	writing map[string]*block
 	calls   map[string]*chat.Message
+	denied  map[string]bool
 	// agents maps the calls that began subagents to their rows. A subagent can write after its call has returned.
 	agents map[string]string
 }
@@ -24,7 +25,7 @@ type block struct {
 }
 
 func newScribe(t *thread) scribe {
-	return scribe{thread: t, writing: map[string]*block{}, calls: map[string]*chat.Message{}, agents: map[string]string{}}
+	return scribe{thread: t, writing: map[string]*block{}, calls: map[string]*chat.Message{}, denied: map[string]bool{}, agents: map[string]string{}}
 }
 
 func (s *scribe) newRow(role chat.Role, kind chat.Kind, parentID string) *chat.Message {
@@ -94,9 +95,11 @@ func (s *scribe) returned(event engine.Returned) {
 	delete(s.calls, event.ID)
 	tool, state := event.Apply(*row.Tool)
 	row.Tool = &tool
-	if stopping := s.thread.turn != nil && s.thread.turn.force != nil; stopping && event.Failed {
+	// What the user stopped or denied has not failed.
+	if stopping := s.thread.turn != nil && s.thread.turn.force != nil; event.Failed && (stopping || s.denied[event.ID]) {
 		state = chat.Stopped
 	}
+	delete(s.denied, event.ID)
 	s.finish(row, state)
 	s.thread.showStatus()
 }
@@ -111,11 +114,11 @@ func (s *scribe) prompted() bool {
 	return false
 }
 
-func (s *scribe) withdraw(promptID string) {
-	for _, row := range s.calls {
+func (s *scribe) withdraw(promptID string, denied bool) {
+	for id, row := range s.calls {
 		if tool := *row.Tool; tool.Prompt != nil && tool.Prompt.ID == promptID {
 			tool.Prompt = nil
-			row.Tool = &tool
+			row.Tool, s.denied[id] = &tool, denied
 			s.thread.Feed.Put(row)
 		}
 	}

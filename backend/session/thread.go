@@ -240,7 +240,7 @@ func (all *Threads) Answer(id string, decision chat.Decision) error {
 		if err := t.link.process.Answer(decision); err != nil {
 			return err
 		}
-		t.link.withdraw(decision.PromptID)
+		t.link.withdraw(decision.PromptID, !decision.Allows())
 		return nil
 	})
 }

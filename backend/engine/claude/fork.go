@@ -39,6 +39,8 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 	}
 	// A write fails only if the CLI has gone, and the sink hears of that.
 	_ = f.Tell(plan.Note)
+	// This makes the CLI build its prompt and tool list now, and not when the question comes.
+	_ = f.send("get_context_usage", object{"detail": "summary"}, nil)
 	return f, nil
 }
 

@@ -1,4 +1,4 @@
-// Measures the production binary in a real window. Name figures to take only those: light, opening, search,
+// Measures the production binary in a real window. Name figures to take only those: asides, light, opening, search,
 // large, streaming, typing. --messages sets the size of the database.
 import { execFileSync } from "node:child_process";
 import { availableParallelism, loadavg } from "node:os";
@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { startDisplay } from "../../harness/display";
 import { program } from "../../harness/programs";
 import { openSandbox } from "../../harness/sandbox";
+import { asides } from "./asides";
 import { row } from "./figures";
 import { light } from "./light";
 import { SPEEDS, speed } from "./speed";
@@ -34,6 +35,7 @@ try {
   );
   row("What", "Measured", "Target");
   row("---", "---", "---");
+  if (wanted("asides")) await asides(display);
   if (wanted("light")) await light(box, display);
   const measures = Object.entries(SPEEDS).flatMap(([name, measure]) => (wanted(name) ? [measure] : []));
   if (measures.length > 0) await speed(box, display, measures);
