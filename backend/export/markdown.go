@@ -1,0 +1,166 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/store"
+)
+
+// page writes Markdown. Messages are Markdown already, and all other text is escaped or fenced.
+type page struct {
+	out *bufio.Writer
+	// quote begins every line: an aside and a subagent's rows are block quotes.
+	quote string
+	// speaker is the last heading, and agents the depth of each call that can have a subagent.
+	speaker string
+	agents  map[string]int
+}
+
+func writeMarkdown(out *bufio.Writer, db *store.Store, session chat.Session, walk walker) error {
+	p := &page{out: out, agents: map[string]int{}}
+	p.block("# " + literal(cmp.Or(session.Title, "Session")))
+	p.block(literal(strings.TrimSuffix(session.Folder+" · "+date(session.CreatedAt)+" · "+session.Context.Setup.Model, " · ")))
+	return walk(func(row chat.Message) error {
+		switch {
+		case row.SidechainGroupID == "":
+			p.main(row)
+		case row.Role == chat.Operator:
+			// The main thread may have written between a question and its answer.
+			rows, err := db.Aside(session.ID, row.SidechainGroupID)
+			if err != nil {
+				return err
+			}
+			p.aside(rows)
+		}
+		return nil
+	})
+}
+
+func date(millis int64) string { return time.UnixMilli(millis).Format("2006-01-02 15:04") }
+
+func (p *page) main(row chat.Message) {
+	speaker := "Agent"
+	if row.Role == chat.Operator {
+		speaker = map[bool]string{false: "You", true: "A peer"}[row.FromPeer] + " · " + date(row.CreatedAt)
+	}
+	if row.Role == chat.Operator || row.Role == chat.Agent && speaker != p.speaker {
+		p.speaker = speaker
+		p.block("## " + speaker)
+	}
+	depth := p.agents[row.ParentID]
+	if row.Tool != nil {
+		p.agents[row.ID] = depth + 1
+	}
+	p.quoted(depth, func() { p.row(row) })
+}
+
+func (p *page) aside(rows []chat.Message) {
+	p.quoted(1, func() {
+		about := "**Aside** · " + date(rows[0].CreatedAt)
+		report := cmp.Or(rows[0].Aside, &chat.AsideReport{})
+		if report.CostUSD != nil {
+			about += " · " + literal(report.Model+" · "+chat.Dollars(*report.CostUSD))
+		}
+		p.block(about)
+		p.row(rows[0])
+		p.block("**Answer**")
+		for _, step := range report.Steps {
+			p.tool(step.Tool, step.State)
+		}
+		for _, row := range rows[1:] {
+			p.row(row)
+		}
+	})
+}
+
+func (p *page) quoted(depth int, write func()) {
+	p.quote = strings.Repeat("> ", depth)
+	if write(); depth > 0 {
+		put(p.out, "\n")
+	}
+	p.quote = ""
+}
+
+func (p *page) row(row chat.Message) {
+	switch {
+	case row.Tool != nil:
+		p.tool(*row.Tool, row.State)
+	case row.Role == chat.System && strings.Contains(row.Text, "\n"):
+		p.fence("text", row.Text)
+	case row.Role == chat.System:
+		p.block("*" + literal(row.Text) + "*")
+	case row.Kind == chat.Thinking:
+		p.block("*Thinking*")
+		p.fence("text", row.Text)
+	default:
+		p.block(inert(row.Text))
+		if row.State != chat.Done && row.Role == chat.Agent {
+			p.block("*(" + string(row.State) + ")*")
+		}
+	}
+	for _, attachment := range row.Attachments {
+		p.block("Attached: " + literal(attachment.Name))
+	}
+}
+
+func (p *page) tool(tool chat.Tool, state chat.State) {
+	heading := "**" + literal(tool.Name) + "**"
+	if tool.Subject != "" && tool.Kind != chat.CommandTool {
+		heading += " " + literal(tool.Subject)
+	}
+	if state != chat.Done {
+		heading += " *(" + string(state) + ")*"
+	}
+	p.block(heading)
+	p.fence(cmp.Or(map[chat.ToolKind]string{chat.CommandTool: "sh", chat.PlanTool: "markdown"}[tool.Kind], "text"), tool.Input)
+	for _, edit := range tool.Edits {
+		p.fence("diff", fmt.Sprintf("--- %s\n+++ %[1]s\n%s", edit.Path, cmp.Or(edit.Patch, prefixed("-", edit.Old)+prefixed("+", edit.New))))
+	}
+	var items []string
+	for _, todo := range tool.Todos {
+		items = append(items, map[bool]string{false: "- [ ] ", true: "- [x] "}[todo.Status == "completed"]+literal(todo.Text))
+	}
+	for _, question := range tool.Questions {
+		items = append(items, "- "+literal(question.Text))
+	}
+	p.block(strings.Join(items, "\n"))
+	p.fence("text", tool.Output)
+}
+
+func prefixed(prefix, text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(prefix + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return out.String()
+}
+
+// Markdown ends a line at a carriage return too.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func (p *page) block(text string) {
+	if text == "" {
+		return
+	}
+	for line := range strings.SplitSeq(strings.TrimSuffix(lineEnds.Replace(text), "\n"), "\n") {
+		put(p.out, p.quote, line, "\n")
+	}
+	put(p.out, strings.TrimSpace(p.quote), "\n")
+}
+
+// fence uses more backticks than any run in the text.
+func (p *page) fence(language, text string) {
+	if text == "" {
+		return
+	}
+	marks := "```"
+	for at := strings.Index(text, marks); at >= 0; at = strings.Index(text, marks) {
+		marks = text[at:len(text)-len(strings.TrimLeft(text[at:], "`"))] + "`"
+	}
+	p.block(marks + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + marks)
+}
