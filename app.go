@@ -120,6 +120,11 @@ func (a *App) PickFolder() (string, error) {
 	})
 }
 
+// pickFile shows the system's save dialog. It returns nothing if the user cancels.
+func (a *App) pickFile(title, name string) (string, error) {
+	return runtime.SaveFileDialog(a.ctx, runtime.SaveDialogOptions{Title: title, DefaultFilename: name, CanCreateDirectories: true})
+}
+
 // OpenLink opens an http, https or mailto address outside the app.
 func (a *App) OpenLink(address string) error {
 	return do(a, func(*backend.Backend) error {
@@ -143,7 +148,7 @@ func (a *App) TrustFolder(sessionID string) error {
 
 // ViewSession says which session is on screen, if any, and whether the window has the focus.
 func (a *App) ViewSession(sessionID string, focused bool) error {
-	return do(a, func(b *backend.Backend) error { b.Feed.View(sessionID, focused); return nil })
+	return do(a, func(b *backend.Backend) error { b.View(sessionID, focused); return nil })
 }
 
 // RenameSession sets a title.

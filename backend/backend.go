@@ -15,8 +15,10 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/control"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/export"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
+	"github.com/asides-app/asides/backend/imports"
 	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/backend/session"
 	"github.com/asides-app/asides/backend/store"
@@ -39,6 +41,7 @@ type Backend struct {
 	Store    *store.Store
 	Feed     *feed.Feed
 	Accounts *account.Book
+	Imports  *imports.Importer
 	Sessions *session.Threads
 	Asides   *aside.Runner
 
@@ -76,12 +79,17 @@ func Open(options Options) (_ *Backend, err error) {
 	b.Accounts = account.New(ctx, b.Store, b.Host, scratch)
 	b.closers = append(b.closers, b.Accounts.Close)
 	idle := cmp.Or(options.IdleAfter, 3*time.Minute)
-	b.Sessions, err = session.Open(ctx, session.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, Home: b.Host.Home(), IdleAfter: idle})
+	b.Imports = imports.Open(ctx, imports.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts})
+	b.closers = append(b.closers, b.Imports.Close)
+	b.Sessions, err = session.Open(ctx, session.Config{
+		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Imports.CatchUp, Home: b.Host.Home(), IdleAfter: idle,
+	})
 	if err != nil {
 		return nil, err
 	}
 	b.closers = append(b.closers, b.Sessions.Close)
-	if b.Asides, err = aside.Open(ctx, aside.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, IdleAfter: idle}); err != nil {
+	b.Asides, err = aside.Open(ctx, aside.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Sessions.CatchUp, IdleAfter: idle})
+	if err != nil {
 		return nil, err
 	}
 	b.closers = append(b.closers, b.Asides.Close)
@@ -127,6 +135,12 @@ func (b *Backend) FirstSession() (id, problem string) {
 	return id, problem
 }
 
+// View records which session is on screen, if any, and brings it up to date with its terminal.
+func (b *Backend) View(id string, focused bool) {
+	b.Feed.View(id, focused)
+	b.Feed.Report("catch up with a terminal", b.Sessions.CatchUp(id))
+}
+
 // UpdateSettings changes the settings that the patch names, and applies them at once.
 func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
 	b.mu.Lock()
@@ -146,6 +160,16 @@ func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
 func (b *Backend) DeleteSession(id string) error {
 	b.Asides.StopSession(id)
 	return b.Sessions.Delete(id)
+}
+
+// Export writes a session to a file, with all that a terminal has added to it.
+func (b *Backend) Export(id string, options export.Options, path string) error {
+	b.Feed.Report("catch up with a terminal", b.Sessions.CatchUp(id))
+	current, err := b.Feed.Session(id)
+	if err != nil {
+		return err
+	}
+	return export.Write(b.Store, current, options, path)
 }
 
 // Attach stores a file for a session's next message.

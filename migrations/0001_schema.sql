@@ -84,6 +84,28 @@ CREATE TABLE queued_messages (
     held        INTEGER NOT NULL
 ) STRICT;
 
+-- How much of the engine's own transcript a session has accounted for.
+CREATE TABLE bookmarks (
+    session_id     TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    cli_session_id TEXT NOT NULL,
+    path           TEXT NOT NULL,
+    size           INTEGER NOT NULL
+) STRICT;
+
+-- The conversations that began in Asides, which are never offered for import. An imported session
+-- has its conversation from the start; any other gets one by a change.
+CREATE TABLE own_conversations (
+    cli_session_id TEXT PRIMARY KEY
+) STRICT;
+
+-- +goose StatementBegin
+CREATE TRIGGER own_conversation AFTER UPDATE OF cli_session_id ON sessions
+WHEN new.cli_session_id != old.cli_session_id
+BEGIN
+    INSERT INTO own_conversations VALUES (new.cli_session_id) ON CONFLICT DO NOTHING;
+END;
+-- +goose StatementEnd
+
 CREATE TABLE trusted_folders (
     folder TEXT PRIMARY KEY
 ) STRICT;

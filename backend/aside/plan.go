@@ -31,8 +31,11 @@ type plan struct {
 
 var errTooEarly = chat.Refuse("There is no conversation to ask about yet. Send a regular message first, then ask your side question.")
 
-// plan starts no process and writes nothing.
+// plan starts no fork and stores nothing of the aside.
 func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
+	if err := r.CatchUp(question.SessionID); err != nil {
+		return p, err
+	}
 	if p.session, err = r.Feed.Session(question.SessionID); err != nil {
 		return p, err
 	}

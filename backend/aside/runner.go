@@ -22,6 +22,8 @@ type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
 	Accounts *account.Book
+	// CatchUp brings a session up to date with what a terminal has added, which a fork will read.
+	CatchUp func(sessionID string) error
 	// IdleAfter is how long a fork waits for a question that does not come.
 	IdleAfter time.Duration
 }

@@ -12,6 +12,8 @@ const (
 	SettingsEvent = "settings:changed"
 	// ProblemEvent reports trouble that no call is waiting to hear of.
 	ProblemEvent = "app:problem"
+	// ProgressEvent says how far an import has come.
+	ProgressEvent = "import:progress"
 	// OpenEvent asks the window to show a session.
 	OpenEvent = "app:open"
 )
@@ -25,6 +27,7 @@ type Event struct {
 	Session          *Session  `json:"session,omitempty"`
 	Queue            []Queued  `json:"queue,omitempty"`
 	Settings         *Settings `json:"settings,omitempty"`
+	Progress         *Progress `json:"progress,omitempty"`
 	Problem          string    `json:"problem,omitempty"`
 }
 

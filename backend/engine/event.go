@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -123,6 +124,14 @@ type Noted struct {
 type Compacted struct {
 	event
 	Before, After int
+}
+
+// Notice is what the transcript says of it.
+func (c Compacted) Notice() string {
+	if c.Before <= 0 {
+		return "The conversation was compacted."
+	}
+	return fmt.Sprintf("The conversation was compacted from about %dk tokens.", (c.Before+500)/1000)
 }
 
 // Restated follows Compacted. It counts the tokens of After that every conversation opens with,

@@ -28,16 +28,8 @@ const (
 
 // Options say what to write.
 type Options struct {
-	Format Format `json:"format" ts_type:"'md' | 'json'"`
-	Asides bool   `json:"asides"`
-}
-
-// Check refuses a format that does not exist.
-func (o Options) Check() error {
-	if o.Format != Markdown && o.Format != JSON {
-		return chat.Refuse("A session can be exported as Markdown or as JSON.")
-	}
-	return nil
+	Format Format
+	Asides bool
 }
 
 var unfitForName = regexp.MustCompile(`[^\pL\pM\pN]+`)
@@ -54,8 +46,8 @@ type walker func(visit func(chat.Message) error) error
 // Write makes a file that only the user can read. It takes its name once it is whole, so a failure
 // leaves an earlier file of that name as it was.
 func Write(db *store.Store, session chat.Session, options Options, path string) (err error) {
-	if err := options.Check(); err != nil {
-		return err
+	if options.Format != Markdown && options.Format != JSON {
+		return chat.Refuse("A session can be exported as Markdown or as JSON.")
 	}
 	defer func() {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {

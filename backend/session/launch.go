@@ -17,6 +17,9 @@ func (t *thread) connect(ctx context.Context, messageID string) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
+	if openElsewhere(ready, session) {
+		return t.sidestep(ctx, ready, session, messageID)
+	}
 	t.mu.Lock()
 	running := t.link
 	// An upgrade can wait for background work to end; a change that the user asked for cannot.

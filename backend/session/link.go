@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/google/uuid"
 
@@ -153,11 +152,7 @@ func (l *link) billed(event engine.Billed) {
 }
 
 func (l *link) compacted(event engine.Compacted) {
-	text := "The conversation was compacted."
-	if event.Before > 0 {
-		text = fmt.Sprintf("The conversation was compacted from about %dk tokens.", (event.Before+500)/1000)
-	}
-	l.say(chat.Notice, text)
+	l.say(chat.Notice, event.Notice())
 	if event.After > 0 {
 		// The system prompt and tools stay cached; all that follows them is new.
 		l.thread.track(func(s *chat.Session) { s.Context.Sent, s.Context.Fresh = s.Context.Overhead(), event.After })

@@ -59,6 +59,9 @@ func (t *thread) remark(kind chat.Kind, state chat.State, text string) {
 
 // begin stores a message and starts its turn.
 func (t *thread) begin(message chat.Queued) error {
+	if err := t.catchUp(); err != nil {
+		return err
+	}
 	before, err := t.Feed.Session(t.id)
 	if err != nil {
 		return err

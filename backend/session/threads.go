@@ -27,6 +27,8 @@ type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
 	Accounts *account.Book
+	// CatchUp adds what a terminal has added to a session's conversation, and reports whether there was any.
+	CatchUp func(id string) (moved bool, err error)
 	// Home is what ~ stands for.
 	Home string
 	// IdleAfter is how long a process with nothing to do is kept.

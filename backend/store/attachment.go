@@ -8,11 +8,11 @@ func attachmentFields(a *chat.Attachment) []any {
 	return []any{&a.ID, &a.Name, &a.MediaType, &a.Size, &a.Tokens}
 }
 
+const saveFile = `INSERT INTO attachments (id, session_id, name, media_type, tokens, data) VALUES (?, ?, ?, ?, ?, ?)`
+
 // SaveFile stores an attachment for a session.
 func (s *Store) SaveFile(sessionID string, file chat.File) error {
-	return s.exec("save the attachment",
-		`INSERT INTO attachments (id, session_id, name, media_type, tokens, data) VALUES (?, ?, ?, ?, ?, ?)`,
-		file.ID, sessionID, file.Name, file.MediaType, file.Tokens, file.Data)
+	return s.exec("save the attachment", saveFile, file.ID, sessionID, file.Name, file.MediaType, file.Tokens, file.Data)
 }
 
 // Files reads attachments with their content, in the order asked for.

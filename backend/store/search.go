@@ -97,8 +97,9 @@ func (s *Store) Search(query string, limit int) ([]chat.Hit, error) {
 		return []chat.Hit{}, nil
 	}
 	hits, err := list(s, "search", hitFields, `SELECT `+hitColumns+` FROM conversation_messages WHERE seq IN (
-		SELECT rowid FROM message_search WHERE message_search MATCH ? ORDER BY rowid DESC LIMIT ?) ORDER BY seq DESC`,
-		strings.Join(phrases, " "), limit)
+		SELECT rowid FROM message_search WHERE message_search MATCH ? ORDER BY rowid DESC LIMIT ?)
+		AND (SELECT status FROM sessions WHERE sessions.id = session_id) != ? ORDER BY seq DESC`,
+		strings.Join(phrases, " "), limit, importing)
 	wanted := regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
 	for i := range hits {
 		hits[i].Excerpt = excerpt(hits[i].Excerpt, wanted)

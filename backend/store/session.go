@@ -21,7 +21,7 @@ func sessionFields(s *chat.Session) []any {
 func (s *Store) Sessions() ([]chat.Session, error) {
 	return list(s, "list sessions", func(session *chat.Session) []any {
 		return append(sessionFields(session), &session.Trusted)
-	}, `SELECT `+sessionColumns+`, folder IN trusted_folders FROM sessions`)
+	}, `SELECT `+sessionColumns+`, folder IN trusted_folders FROM sessions WHERE status != ?`, importing)
 }
 
 var saveSession = `INSERT INTO sessions (` + sessionColumns + `) VALUES (` + marks(sessionColumns) + `)

@@ -34,13 +34,25 @@ func kill(pids []int32) {
 func tagged(tag string) (found []int32) {
 	pids, _ := process.Pids()
 	for _, pid := range pids {
-		// Other users' processes cannot be read, and are not ours.
-		environ, _ := (&process.Process{Pid: pid}).Environ()
-		if slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, tagVariable+"="+tag) }) {
+		if hasTag(pid, tag) {
 			found = append(found, pid)
 		}
 	}
 	return found
+}
+
+func hasTag(pid int32, tag string) bool {
+	// Other users' processes cannot be read, and are not ours.
+	environ, _ := (&process.Process{Pid: pid}).Environ()
+	return slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, tagVariable+"="+tag) })
+}
+
+// Foreign reports whether a process that had begun by the given time still runs, and is none of the Host's.
+func (h *Host) Foreign(pid int32, by time.Time) bool {
+	// A later process may have been given the number. The system dates each from its boot time, which drifts.
+	const drift = time.Minute
+	began, err := (&process.Process{Pid: pid}).CreateTime()
+	return err == nil && began <= by.Add(drift).UnixMilli() && !hasTag(pid, h.tag)
 }
 
 func withDescendants(family []int32) []int32 {

@@ -128,6 +128,14 @@ export namespace chat {
 	    chosen: Choices;
 	    setup: Setup;
 	}
+	export interface Conversation {
+	    id: string;
+	    title: string;
+	    folder: string;
+	    updatedAt: number;
+	    bytes: number;
+	    sessionId: string;
+	}
 	export interface Decision {
 	    promptId: string;
 	    verdict: 'allow' | 'allowSession' | 'deny';
@@ -153,6 +161,10 @@ export namespace chat {
 	    reason: string;
 	    overCap: boolean;
 	    subscription: boolean;
+	}
+	export interface Progress {
+	    conversationId: string;
+	    percent: number;
 	}
 	export interface Settings {
 	    hideAsidesByDefault: boolean;
@@ -221,6 +233,7 @@ export namespace chat {
 	    session?: Session;
 	    queue?: Queued[];
 	    settings?: Settings;
+	    progress?: Progress;
 	    problem?: string;
 	}
 	export interface Grants {
@@ -250,6 +263,7 @@ export namespace chat {
 	    hasOlder: boolean;
 	    hasNewer: boolean;
 	}
+	
 	
 	export interface Refusal {
 	    message: string;

@@ -26,6 +26,8 @@ export function ConfigureSession(arg1:string,arg2:chat.Choices):Promise<void>;
 
 export function ContinueAside(arg1:string,arg2:string):Promise<chat.Session>;
 
+export function Conversations():Promise<Array<chat.Conversation>>;
+
 export function CreateSession(arg1:string,arg2:string,arg3:chat.Choices):Promise<chat.Session>;
 
 export function DeleteAside(arg1:string,arg2:string):Promise<void>;
@@ -36,7 +38,11 @@ export function Draft(arg1:string):Promise<chat.Draft>;
 
 export function EstimateAside(arg1:chat.SideQuestion):Promise<chat.Estimate>;
 
+export function ExportSession(arg1:string,arg2:string,arg3:boolean):Promise<string>;
+
 export function GetSettings():Promise<chat.Settings>;
+
+export function ImportConversation(arg1:string):Promise<chat.Session>;
 
 export function IntendAside(arg1:string,arg2:boolean):Promise<void>;
 
@@ -54,6 +60,8 @@ export function RemoveVendorKey(arg1:string):Promise<void>;
 
 export function RenameSession(arg1:string,arg2:string):Promise<void>;
 
+export function ResumeCommand(arg1:string):Promise<string>;
+
 export function SaveDraft(arg1:string,arg2:chat.Draft):Promise<void>;
 
 export function SaveVendor(arg1:string,arg2:account.VendorSettings,arg3:string):Promise<void>;
@@ -69,6 +77,8 @@ export function SetAsideMode(arg1:string,arg2:boolean):Promise<void>;
 export function Shapes(arg1:chat.Event,arg2:main.Failure):Promise<void>;
 
 export function StopAside(arg1:string):Promise<void>;
+
+export function StopImport(arg1:string):Promise<void>;
 
 export function StopTurn(arg1:string):Promise<void>;
 

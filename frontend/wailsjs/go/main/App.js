@@ -46,6 +46,10 @@ export function ContinueAside(arg1, arg2) {
   return window['go']['main']['App']['ContinueAside'](arg1, arg2);
 }
 
+export function Conversations() {
+  return window['go']['main']['App']['Conversations']();
+}
+
 export function CreateSession(arg1, arg2, arg3) {
   return window['go']['main']['App']['CreateSession'](arg1, arg2, arg3);
 }
@@ -66,8 +70,16 @@ export function EstimateAside(arg1) {
   return window['go']['main']['App']['EstimateAside'](arg1);
 }
 
+export function ExportSession(arg1, arg2, arg3) {
+  return window['go']['main']['App']['ExportSession'](arg1, arg2, arg3);
+}
+
 export function GetSettings() {
   return window['go']['main']['App']['GetSettings']();
+}
+
+export function ImportConversation(arg1) {
+  return window['go']['main']['App']['ImportConversation'](arg1);
 }
 
 export function IntendAside(arg1, arg2) {
@@ -102,6 +114,10 @@ export function RenameSession(arg1, arg2) {
   return window['go']['main']['App']['RenameSession'](arg1, arg2);
 }
 
+export function ResumeCommand(arg1) {
+  return window['go']['main']['App']['ResumeCommand'](arg1);
+}
+
 export function SaveDraft(arg1, arg2) {
   return window['go']['main']['App']['SaveDraft'](arg1, arg2);
 }
@@ -132,6 +148,10 @@ export function Shapes(arg1, arg2) {
 
 export function StopAside(arg1) {
   return window['go']['main']['App']['StopAside'](arg1);
+}
+
+export function StopImport(arg1) {
+  return window['go']['main']['App']['StopImport'](arg1);
 }
 
 export function StopTurn(arg1) {

@@ -1,0 +1,237 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/attach"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// narrator turns a transcript's entries into rows.
+type narrator struct {
+	ctx    context.Context
+	folder string
+	agents *subagents
+	row    func(chat.Message, []chat.File) error
+	// parentID is set while a subagent's transcript is told.
+	parentID, turnID string
+	at               int64
+
+	// held are the rows of the newest response, which wait for the results of its calls.
+	held     []*heldRow
+	response string
+	calls    map[string]*heldRow
+	tasks    taskList
+}
+
+type heldRow struct {
+	chat.Message
+	files []chat.File
+	// The rest is for a tool call.
+	callID, agentID string
+	input           gjson.Result
+}
+
+// newNarrator is given the folder in which the CLI keeps the conversation's other files.
+func newNarrator(ctx context.Context, folder, companion string, row func(chat.Message, []chat.File) error) *narrator {
+	return &narrator{ctx: ctx, folder: folder, row: row, calls: map[string]*heldRow{}, agents: findSubagents(companion)}
+}
+
+func (r *narrator) add(id string, role chat.Role, kind chat.Kind, state chat.State, text string) *heldRow {
+	// A subagent can begin with a copy of its parent's entries.
+	row := &heldRow{Message: chat.Message{
+		ID: r.parentID + id, TurnID: r.turnID, ParentID: r.parentID, Role: role, Kind: kind, State: state, Text: text, CreatedAt: r.at,
+	}}
+	r.held = append(r.held, row)
+	return row
+}
+
+func (r *narrator) say(id string, kind chat.Kind, state chat.State, text string) *heldRow {
+	return r.add(id, chat.System, kind, state, text)
+}
+
+func (r *narrator) take(n node, e entry) error {
+	if n.beginsTurn() || n.response != "" && n.response != r.response {
+		if err := r.flush(); err != nil {
+			return err
+		}
+		r.response = n.response
+	}
+	r.at = cmp.Or(e.millis(), r.at)
+	switch queued := e["attachment"]; {
+	case e == nil:
+		r.say("line/"+strconv.Itoa(n.line), chat.Notice, chat.Done,
+			fmt.Sprintf("An entry of the transcript is left out here, because it is damaged or over %s.", chat.Size(maxEntryBytes)))
+	case e.is("assistant"):
+		r.assistant(n.id, e)
+	case n.voice == toolResult:
+		r.results(e)
+	case e.is("user"):
+		if n.beginsTurn() && r.parentID == "" {
+			r.turnID = n.id
+		}
+		who, text := e.said()
+		r.user(n.id, who, text, e.content())
+	case queued.Get("type").Str == "queued_command" && !queued.Get("isMeta").Bool():
+		who, text := wording(queued.Get("prompt"), queued.Get("origin.kind").Str)
+		r.user(n.id, who, text, queued.Get("prompt"))
+	case e.isBoundary():
+		r.say(n.id, chat.Notice, chat.Done, engine.Compacted{Before: int(e["compactMetadata"].Get("preTokens").Int())}.Notice())
+	case e.is("system") && e["subtype"].Str == "local_command":
+		who, text := wording(e["content"], "")
+		r.user(n.id, who, text, gjson.Result{})
+	case e.is("system") && e["level"].Str == "warning" && e["content"].Str != "":
+		r.say(n.id, chat.Notice, chat.Done, e["content"].Str)
+	}
+	return nil
+}
+
+func (r *narrator) user(id string, who voice, text string, content gjson.Result) {
+	switch {
+	case r.parentID != "":
+		// What a subagent was asked is on its card.
+	case who == typed:
+		if files := filesOf(id, content); text != "" || files != nil {
+			r.add(id, chat.Operator, chat.Text, chat.Done, text).files = files
+		}
+	case who == interruption:
+		r.say(id, chat.Notice, chat.Stopped, text)
+	case who == remark && text != "":
+		r.say(id, chat.Notice, chat.Done, text)
+	}
+}
+
+// filesOf decodes the images and documents of a message.
+func filesOf(id string, content gjson.Result) (files []chat.File) {
+	for i, block := range content.Array() {
+		data, err := base64.StdEncoding.DecodeString(block.Get("source.data").Str)
+		if err != nil || len(data) == 0 {
+			continue
+		}
+		if file, err := attach.New(cmp.Or(block.Get("title").Str, fmt.Sprint("Attachment ", len(files)+1)), data); err == nil {
+			file.ID = id + "/" + strconv.Itoa(i)
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (r *narrator) assistant(id string, e entry) {
+	if !e.isResponse() {
+		// The CLI also makes up a reply where a turn ended without one.
+		if text := outputOf(e.content()); e["isApiErrorMessage"].Bool() {
+			r.say(id, chat.Failure, chat.Failed, text)
+		} else if text != "" && text != "No response requested." {
+			r.say(id, chat.Notice, chat.Done, text)
+		}
+		return
+	}
+	for i, block := range e.content().Array() {
+		blockID, field := id+"/"+strconv.Itoa(i), block.Get("type").Str
+		if field == "tool_use" {
+			// A call stays stopped unless its result is found.
+			row := r.add(blockID, chat.Agent, chat.ToolCall, chat.Stopped, "")
+			row.callID, row.input = block.Get("id").Str, block.Get("input")
+			row.Tool, r.calls[row.callID] = new(toolOf(block.Get("name").Str, row.input, r.folder)), row
+		} else if kind, ok := kinds[field]; ok {
+			if text := block.Get(field).Str; text != "" {
+				r.add(blockID, chat.Agent, kind, chat.Done, text)
+			}
+		}
+	}
+}
+
+func (r *narrator) results(e entry) {
+	result := e["toolUseResult"]
+	for _, block := range e.content().Array() {
+		row := r.calls[block.Get("tool_use_id").Str]
+		if row == nil {
+			continue
+		}
+		// The copy lets go of the line, most of which may be a picture.
+		returned := engine.Returned{Output: strings.Clone(outputOf(block.Get("content"))), Failed: block.Get("is_error").Bool()}
+		switch row.Tool.Kind {
+		case chat.EditTool:
+			returned.Edits = editsOf(result, r.folder)
+		case chat.AgentTool:
+			row.agentID = result.Get("agentId").Str
+		}
+		if !returned.Failed {
+			if tool, ok := r.tasks.apply(row.Tool.Name, row.input, result); ok {
+				row.Tool = &tool
+			}
+		}
+		*row.Tool, row.State = returned.Apply(*row.Tool)
+	}
+}
+
+// flush hands over the held rows, each call followed by the rows of its subagent.
+func (r *narrator) flush() error {
+	held := r.held
+	r.held = nil
+	clear(r.calls)
+	for _, row := range held {
+		if err := r.row(row.Message, row.files); err != nil {
+			return err
+		}
+		if path := r.agents.take(row.callID, row.agentID); path != "" {
+			if err := r.nest(row.ID, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *narrator) nest(parentID, path string) error {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	whole, err := outline(r.ctx, io.NewSectionReader(file, 0, size), true)
+	if err != nil {
+		return err
+	}
+	inner := narrator{ctx: r.ctx, folder: r.folder, agents: r.agents, row: r.row, parentID: parentID, turnID: r.turnID, calls: map[string]*heldRow{}}
+	if err := follow(r.ctx, io.NewSectionReader(file, 0, size), whole.path(), inner.take); err != nil {
+		return err
+	}
+	return inner.flush()
+}
+
+// subagents holds the transcripts of a conversation's subagents, by agent, and the agent of each call.
+type subagents struct{ paths, byCall map[string]string }
+
+func findSubagents(companion string) *subagents {
+	found := &subagents{paths: map[string]string{}, byCall: map[string]string{}}
+	for _, path := range glob(companion, "subagents/agent-*.jsonl") {
+		base := strings.TrimSuffix(path, ".jsonl")
+		id := strings.TrimPrefix(filepath.Base(base), "agent-")
+		found.paths[id] = path
+		// A subagent that was stopped, or still runs, has no result to name it.
+		about, _ := os.ReadFile(base + ".meta.json")
+		if callID := gjson.GetBytes(about, "toolUseId").Str; callID != "" {
+			found.byCall[callID] = id
+		}
+	}
+	return found
+}
+
+// take returns each transcript only once, so that none can nest itself.
+func (s *subagents) take(callID, agentID string) string {
+	id := cmp.Or(s.byCall[callID], agentID)
+	defer delete(s.paths, id)
+	return s.paths[id]
+}

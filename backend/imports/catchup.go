@@ -1,0 +1,83 @@
+package imports
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"github.com/asides-app/asides/backend/account"
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/provider"
+	"github.com/asides-app/asides/backend/store"
+)
+
+// CatchUp adds to a session what other programs have added to its conversation, and reports whether
+// there was any. The caller sees that no turn runs meanwhile. An unchanged transcript is not opened.
+func (im *Importer) CatchUp(sessionID string) (moved bool, err error) {
+	session, err := im.Feed.Session(sessionID)
+	if err != nil || session.Provider != provider.Claude || session.ConversationID == "" {
+		return false, err
+	}
+	mark, err := im.Store.Bookmark(sessionID)
+	if err != nil {
+		return false, err
+	}
+	info, missing := os.Stat(mark.Path)
+	current := missing == nil && mark.ConversationID == session.ConversationID
+	if current && info.Size() == mark.Size {
+		return false, nil
+	}
+	// Without the CLI or the transcript the stored rows can still be read, and a send says what is wrong.
+	ready, historian, _ := im.open()
+	if historian == nil {
+		return false, nil
+	}
+	if !current {
+		mark = store.Bookmark{ConversationID: session.ConversationID, Path: historian.Transcript(session.Folder, session.ConversationID)}
+		if mark.Path == "" {
+			return false, nil
+		}
+	}
+	rows := newCopier(im.Config, sessionID)
+	result, err := rows.copy(im.ctx, historian, engine.Reading{
+		Path: mark.Path, Folder: session.Folder, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
+	})
+	if err == nil && result.Moved {
+		if err = rows.show(); err == nil {
+			err = im.Feed.Update(sessionID, im.adopter(ready, result))
+		}
+	}
+	if err != nil {
+		return false, err
+	}
+	// The bookmark moves last: after a crash the same rows are written again, over themselves.
+	mark.Size = result.Size
+	return result.Moved, im.Store.SaveBookmark(sessionID, mark)
+}
+
+// adopter returns the change that puts a session where its transcript ends. The permission mode is
+// not taken over: what was allowed in a terminal is not thereby allowed here.
+func (im *Importer) adopter(ready account.Account, result engine.Recounted) func(*chat.Session) {
+	// Without the catalog the cache counts as cold, and the model goes by its id.
+	catalog, _ := im.Accounts.LastCatalog(provider.Claude, "")
+	context := result.Context
+	setup := &context.Setup
+	if setup.Subscription = catalog.Subscription; setup.Version != catalog.Version {
+		setup.Tools = ""
+	}
+	context.Window, context.Chosen.Model = ready.Model(setup.Model).Window, setup.Model
+	if at := slices.IndexFunc(catalog.Models, func(m chat.Model) bool { return m.ID != "" && m.ID == setup.Model }); at >= 0 {
+		context.Chosen.Model = catalog.Models[at].Value
+	}
+	return func(s *chat.Session) {
+		// The session follows the terminal, unless the user has picked something here since.
+		if s.Model == s.Context.Chosen.Model {
+			s.Model = cmp.Or(context.Chosen.Model, s.Model)
+		}
+		if s.Effort == s.Context.Chosen.Effort {
+			s.Effort = context.Chosen.Effort
+		}
+		s.Tip, s.Context, s.UpdatedAt = result.Tip, context, max(s.UpdatedAt, min(result.UpdatedAt, chat.Now()))
+	}
+}

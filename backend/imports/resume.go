@@ -1,0 +1,48 @@
+package imports
+
+import (
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/provider"
+)
+
+// ResumeCommand is what carries a session on in a terminal. Other providers' sessions have none: in a
+// terminal they would lack their key, or reach another service.
+func (im *Importer) ResumeCommand(sessionID string) (string, error) {
+	session, err := im.Feed.Session(sessionID)
+	switch {
+	case err != nil:
+		return "", err
+	case session.Provider != provider.Claude:
+		return "", chat.Refuse("Only Claude sessions can be resumed in a terminal.")
+	case uuid.Validate(session.ConversationID) != nil:
+		return "", chat.Refuse("There is no conversation to resume yet. Send a message first.")
+	}
+	_, historian, err := im.open()
+	if err != nil {
+		return "", err
+	}
+	if historian.Transcript(session.Folder, session.ConversationID) == "" {
+		return "", chat.Refuse("Claude Code no longer has this conversation. Send a message here to start it again from its history.")
+	}
+	return resumeCommand(runtime.GOOS, session.Folder, session.ConversationID), nil
+}
+
+// PowerShell ends a string at a typographic quote too.
+var powerShellQuote = regexp.MustCompile(`['‘’‚‛]`)
+
+// A backslash is put outside the quotes, since fish reads it as an escape within them.
+var posixQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
+
+func resumeCommand(system, folder, conversationID string) string {
+	resume := "claude --resume " + conversationID
+	if system == "windows" {
+		return "Set-Location -LiteralPath '" + powerShellQuote.ReplaceAllString(folder, "$0$0") + "'; if ($?) { " + resume + " }"
+	}
+	return "cd '" + posixQuotes.Replace(folder) + "' && " + resume
+}
