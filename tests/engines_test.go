@@ -253,3 +253,34 @@ func TestEngineFailuresAreShownAndTheSessionGoesOn(t *testing.T) {
 		wantIn(t, r.request("Expired").Body, "PELICAN")
 	})
 }
+
+func TestEngineStopEndsARunningCommand(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *rig, a agent) {
+		r.Model.On("Wait", a.run("sleep 4321; touch late"), model.Say("Waited."))
+		r.send("Wait")
+		r.answer(chat.AllowOnce)
+		r.until("the command to start", func() bool { return len(r.processes("sleep 4321")) > 0 })
+		must(t, r.Sessions.Stop(r.id))
+		r.idle()
+		wantEqual(t, "the last row", r.last().Text, "You stopped this turn.")
+		r.until("the command to end", func() bool { return len(r.processes("sleep 4321")) == 0 })
+		r.turn("Carry on")
+		wantIn(t, r.last().Text, "Answer")
+	})
+}
+
+func TestEngineRunsBesideItself(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *rig, a agent) {
+		first := r.id
+		r.send("The first PELICAN")
+		r.id = r.newSession(a.id).ID
+		r.send("The second WALRUS")
+		_, err := r.Accounts.Catalog(a.id, r.Project)
+		must(t, err)
+		for _, r.id = range []string{r.id, first} {
+			r.idle()
+			wantIn(t, r.last().Text, "Answer")
+		}
+		wantOut(t, r.request("WALRUS").Body, "PELICAN")
+	})
+}

@@ -58,10 +58,10 @@ func (k *keys) save(entry, key string, p provider.Provider) error {
 }
 
 func (k *keys) remove(entry string) error {
-	if err := keyring.Delete(keyringService, entry); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+	k.read.Delete(entry)
+	if err := keyring.Delete(keyringService, entry); !errors.Is(err, keyring.ErrNotFound) {
 		return err
 	}
-	k.read.Delete(entry)
 	return nil
 }
 

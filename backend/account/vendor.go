@@ -20,7 +20,6 @@ type Vendor struct {
 	KeySource string `json:"keySource" ts_type:"'' | 'keyring' | 'environment'"`
 	// KeyVariable is the variable that holds a key, or that could.
 	KeyVariable string `json:"keyVariable"`
-	PricesDate  string `json:"pricesDate"`
 }
 
 // VendorSettings are what the user may edit. The first model is the default.
@@ -109,7 +108,7 @@ func (b *Book) Vendors() (vendors []Vendor, err error) {
 		if err != nil {
 			return nil, err
 		}
-		vendor := Vendor{ID: p.ID, Name: p.Name, VendorSettings: settingsOf(p), Defaults: settingsOf(builtIn), PricesDate: provider.PricesDate}
+		vendor := Vendor{ID: p.ID, Name: p.Name, VendorSettings: settingsOf(p), Defaults: settingsOf(builtIn)}
 		vendor.KeySource, vendor.KeyVariable = b.keySource(p, edit)
 		vendors = append(vendors, vendor)
 	}
@@ -160,11 +159,15 @@ func (b *Book) RemoveKey(vendorID string) error {
 	if err != nil || !edit.InKeyring {
 		return err
 	}
-	if err := b.keys.remove(entryOf(p.ID, p.Vendor.Endpoint)); err != nil {
-		return chat.Refuse("The key couldn't be removed from the system keyring: %v. Unlock the keyring and try again.", err)
-	}
+	// A keyring that has gone for good must not keep the key's variable from being used.
 	edit.InKeyring = false
-	return b.saveEdits(p.ID, edit)
+	if err := b.saveEdits(p.ID, edit); err != nil {
+		return err
+	}
+	if err := b.keys.remove(entryOf(p.ID, p.Vendor.Endpoint)); err != nil {
+		return chat.Refuse("Asides no longer uses the key, but couldn't delete it from the system keyring (%v). It is listed there under %s.", err, keyringService)
+	}
+	return nil
 }
 
 // TestVendor asks a vendor's default model for one token.

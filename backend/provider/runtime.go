@@ -12,6 +12,8 @@ type Runtime struct {
 	AuthMethod string
 	// DeleteArgs, followed by a conversation's id, remove it where the protocol cannot.
 	DeleteArgs []string
+	// StartsAlone keeps two of the program from starting at once.
+	StartsAlone bool
 	// ReadsPDF says that a PDF in a message reaches the model.
 	ReadsPDF bool
 }
@@ -48,8 +50,10 @@ var runtimes = []Provider{
 			// It also serves HTTP on loopback, by default to anyone.
 			PasswordVariable: "OPENCODE_SERVER_PASSWORD",
 			// It would pay a model for a title that is never shown.
-			Env:        map[string]string{"OPENCODE_CONFIG_CONTENT": `{"agent":{"title":{"disable":true}}}`},
-			DeleteArgs: []string{"session", "delete"},
+			Env: map[string]string{"OPENCODE_CONFIG_CONTENT": `{"agent":{"title":{"disable":true}}}`},
+			// After an install or an upgrade, both would migrate its database, and one would crash.
+			StartsAlone: true,
+			DeleteArgs:  []string{"session", "delete"},
 		},
 	},
 	{

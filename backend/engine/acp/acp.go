@@ -25,21 +25,36 @@ const (
 	authRequired    = -32000
 )
 
-func (e Engine) connect(folder string) (*process, error) {
+// alone is held by the program that is starting, among those that must start one at a time.
+var alone = make(chan struct{}, 1)
+
+// connect runs the program. The caller says when it has started.
+func (e Engine) connect(ctx context.Context, folder string) (p *process, started func(), err error) {
+	started = func() {}
+	if e.StartsAlone {
+		select {
+		case alone <- struct{}{}:
+			started = func() { <-alone }
+		case <-ctx.Done():
+			return nil, nil, ctx.Err()
+		}
+	}
 	program, err := rpc.Config(e).Run(folder, e.Args...)
 	if err != nil {
-		return nil, err
+		started()
+		return nil, nil, err
 	}
-	return newProcess(e, program), nil
+	return newProcess(e, program), started, nil
 }
 
 // Start implements engine.Engine.
 func (e Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Sink) (engine.Process, error) {
-	p, err := e.connect(launch.Folder)
+	p, started, err := e.connect(ctx, launch.Folder)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.Begin(launch, sink, func() error { return p.start(ctx, launch) }); err != nil {
+	defer started()
+	if err := p.Begin(ctx, launch, sink, func(ctx context.Context) error { return p.start(ctx, launch) }); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -132,12 +147,13 @@ const commandsWait = time.Second
 // Inspect implements engine.Engine. The protocol lists choices only for an open conversation, so it
 // makes an empty one and removes it.
 func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error) {
-	p, err := e.connect(folder)
+	p, started, err := e.connect(ctx, folder)
 	if err != nil {
 		return chat.Catalog{}, err
 	}
 	defer p.Close(true)
 	err = p.open(ctx, engine.Launch{Folder: cmp.Or(folder, e.Scratch)})
+	started()
 	if refused, ok := errors.AsType[*rpc.Error](err); ok && refused.Code == authRequired {
 		return chat.Catalog{SignIn: p.signIn(refused)}, nil
 	} else if err != nil {

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -30,7 +31,9 @@ func starting(t testing.TB, providerID string, launch engine.Launch) (*rpctest.A
 	agent, started := rpctest.New(t), make(chan error, 1)
 	p := newProcess(Engine{Provider: found, Scratch: t.TempDir()}, agent)
 	t.Cleanup(func() { p.Close(true) })
-	go func() { started <- p.Begin(launch, agent.Sink, func() error { return p.start(t.Context(), launch) }) }()
+	go func() {
+		started <- p.Begin(t.Context(), launch, agent.Sink, func(ctx context.Context) error { return p.start(ctx, launch) })
+	}()
 	return agent, p, func() error { return <-started }
 }
 

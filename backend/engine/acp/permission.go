@@ -2,6 +2,8 @@ package acp
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -34,7 +36,7 @@ func (p *process) permit(m rpc.Message) {
 	if len(allows) == 0 {
 		allows = options.Get(`#(kind=="allow_always")#`).Array()
 	}
-	tool, q := c.tool(), rpc.Question{Request: m, Reason: c.text, Scope: c.text}
+	tool, q := c.tool(), rpc.Question{Request: m, Reason: reasonOf(c.text, c.argument("command")), Scope: c.text}
 	// Several ways to say yes make it a question, as when Kimi Code asks which approach to take.
 	// So does a lone "always", whose own words the user must see.
 	choosing := len(allows) > 1 || len(allows) == 1 && allows[0].Get("kind").Str == "allow_always"
@@ -69,4 +71,12 @@ func (p *process) permit(m rpc.Message) {
 		return outcome("selected", rpc.Object{"optionId": picked.Get("optionId").Str})
 	}
 	p.ask(c, tool, q)
+}
+
+// reasonOf leaves out the lines that only repeat what the card shows.
+func reasonOf(text, command string) string {
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		return line == command || strings.HasPrefix(line, "Requesting approval to ")
+	})
+	return strings.Join(lines, "\n")
 }

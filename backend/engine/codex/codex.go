@@ -47,7 +47,7 @@ func (e Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Sin
 	if err != nil {
 		return nil, err
 	}
-	err = p.Begin(launch, sink, func() error {
+	err = p.Begin(ctx, launch, sink, func(ctx context.Context) error {
 		catalog, err := p.greet(ctx)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"context"
 	"errors"
 	"testing"
 
@@ -17,7 +18,7 @@ func asked(t testing.TB) (*rpctest.Agent, *process) {
 	p := newProcess(Engine{}, agent)
 	t.Cleanup(func() { p.Close(true) })
 	p.thread = "t"
-	if err := errors.Join(p.Begin(engine.Launch{}, agent.Sink, func() error { return nil }), p.Send(engine.Input{Text: "Go"})); err != nil {
+	if err := errors.Join(p.Begin(t.Context(), engine.Launch{}, agent.Sink, func(context.Context) error { return nil }), p.Send(engine.Input{Text: "Go"})); err != nil {
 		t.Fatal(err)
 	}
 	agent.Answer("turn/start", `"result":{}`)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"sync"
+	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tidwall/gjson"
@@ -141,8 +142,10 @@ func (l *Link) finish(cause error) {
 
 // Begin runs the handshake, and only then lets the sink listen: history that the program replays
 // meanwhile is not news. After an error the program has ended.
-func (l *Link) Begin(launch engine.Launch, sink engine.Sink, handshake func() error) error {
-	err := handshake()
+func (l *Link) Begin(ctx context.Context, launch engine.Launch, sink engine.Sink, handshake func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, 2*time.Minute, errors.New("the agent did not start within two minutes"))
+	defer cancel()
+	err := handshake(ctx)
 	l.Lock()
 	if err == nil && l.gone {
 		err = l.cause
@@ -180,7 +183,7 @@ func (l *Link) Call(ctx context.Context, method string, params Object) (gjson.Re
 		return gjson.Result{}, err
 	}
 	if err != nil {
-		return gjson.Result{}, fmt.Errorf("wait for the answer to %s: %w", method, err)
+		return gjson.Result{}, fmt.Errorf("wait for the answer to %s: %w", method, context.Cause(ctx))
 	}
 	return parse(&result), nil
 }

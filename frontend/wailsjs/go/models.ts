@@ -12,7 +12,6 @@ export namespace account {
 	    defaults: VendorSettings;
 	    keySource: '' | 'keyring' | 'environment';
 	    keyVariable: string;
-	    pricesDate: string;
 	}
 
 }

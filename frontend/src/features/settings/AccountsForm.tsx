@@ -81,7 +81,7 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
             onChange={(event) => setKey(event.target.value)}
           />
           {vendor.keySource === "keyring" && (
-            <Button onClick={() => run(() => RemoveVendorKey(vendor.id).then(onSaved), "The key was removed.")}>
+            <Button onClick={() => run(() => RemoveVendorKey(vendor.id).finally(onSaved), "The key was removed.")}>
               Remove key
             </Button>
           )}
@@ -100,11 +100,8 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
           onChange={(event) => edit({ endpoint: event.target.value })}
         />
       </div>
-      <AccountsModels
-        rows={draft.rows}
-        source={custom ? "" : `The built-in prices are from ${vendor.pricesDate}.`}
-        onChange={(rows) => edit({ rows })}
-      />
+      <AccountsModels rows={draft.rows} onChange={(rows) => edit({ rows })} />
+      <Problem>{outcome.problem}</Problem>
       <div className="flex flex-wrap items-center gap-1.5">
         <Button type="submit" tone={changed ? "primary" : "plain"}>
           Save
@@ -124,7 +121,6 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
           {outcome.busy ? <Spinner /> : outcome.news}
         </span>
       </div>
-      <Problem>{outcome.problem}</Problem>
     </form>
   );
 }

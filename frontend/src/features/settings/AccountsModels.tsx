@@ -5,21 +5,21 @@ import { newRow, PRICES, type Row } from "./accountDraft";
 
 interface Props {
   rows: Row[];
-  source: string;
   onChange: (rows: Row[]) => void;
 }
 
-const COLUMNS =
-  "grid grid-cols-[repeat(4,minmax(0,1fr))_3.5rem] items-center gap-1 sm:grid-cols-[minmax(0,1fr)_repeat(4,4.25rem)_3.5rem]";
+const COLUMNS = "grid grid-cols-4 items-center gap-1 sm:grid-cols-[minmax(0,1fr)_repeat(4,4.5rem)_3.5rem]";
+/** On a narrow screen it shares the first line with the id. */
+const ACTIONS = "flex justify-center max-sm:col-start-4 max-sm:row-start-1";
 
-export function AccountsModels({ rows, source, onChange }: Props) {
+export function AccountsModels({ rows, onChange }: Props) {
   const set = (row: Row, change: Partial<Row>) =>
     onChange(rows.map((each) => (each === row ? { ...row, ...change } : each)));
   const without = (row: Row) => rows.filter((each) => each !== row);
   return (
     <fieldset aria-label="Models and prices" className="min-w-0 space-y-1">
       <div aria-hidden className={`${COLUMNS} text-xs font-medium whitespace-nowrap text-muted`}>
-        <span className="max-sm:col-span-5">Models</span>
+        <span className="max-sm:col-span-4">Models</span>
         {PRICES.map(({ name, heading }) => (
           <span key={name}>{heading}</span>
         ))}
@@ -31,7 +31,7 @@ export function AccountsModels({ rows, source, onChange }: Props) {
             <Input
               aria-label={`Id of model ${index + 1}`}
               placeholder="model-id"
-              className="max-sm:col-span-5"
+              className="max-sm:col-span-3"
               value={row.id}
               onChange={(event) => set(row, { id: event.target.value })}
             />
@@ -46,9 +46,9 @@ export function AccountsModels({ rows, source, onChange }: Props) {
                 onChange={(event) => set(row, { [name]: event.target.value })}
               />
             ))}
-            {index === 0 && <span className="text-center text-xs text-faint">Default</span>}
+            {index === 0 && <span className={`${ACTIONS} text-xs text-faint`}>Default</span>}
             {index > 0 && (
-              <span className="flex justify-center">
+              <span className={ACTIONS}>
                 <IconButton
                   small
                   label={`Make ${called} the default`}
@@ -65,8 +65,8 @@ export function AccountsModels({ rows, source, onChange }: Props) {
         Add model
       </Button>
       <p className="text-xs text-faint">
-        US dollars per million tokens. The aside cost cap goes by these, and can't hold for a model without them.{" "}
-        {source}
+        US dollars per million tokens. The aside cost cap goes by these, and can't hold without them. The built-in ones
+        date from 2026.
       </p>
     </fieldset>
   );
