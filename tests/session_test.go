@@ -28,7 +28,7 @@ func (r *rig) expire() { must(r.t, os.Remove(r.transcript())) }
 func (r *rig) answer(verdict chat.Verdict) chat.Tool {
 	r.t.Helper()
 	tool := *r.prompt().Tool
-	wantEqual(r.t, "status", r.session().Status, chat.NeedsYou)
+	r.until("the session to need the user", func() bool { return r.session().Status == chat.NeedsYou })
 	must(r.t, r.Sessions.Answer(r.id, chat.Decision{PromptID: tool.Prompt.ID, Verdict: verdict}))
 	return tool
 }
