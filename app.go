@@ -27,6 +27,7 @@ type App struct {
 	failure error
 	// notifying sets up desktop notifications when the first is due.
 	notifying sync.Once
+	placing   sync.Once
 }
 
 // get runs a call against the backend. A panic settles the call as an error.
@@ -38,6 +39,7 @@ func get[T any](a *App, work func(*backend.Backend) (T, error)) (result T, err e
 		result, err = work(a.backend)
 		return err
 	})
+	fault.Note("answer the window", err)
 	return result, err
 }
 
@@ -55,7 +57,6 @@ type Failure struct {
 }
 
 func formatError(err error) any {
-	fault.Note("answer the window", err)
 	failure := Failure{Code: "INTERNAL", Refusal: chat.Refusal{Message: err.Error()}}
 	if refusal := chat.AsRefusal(err); refusal != nil {
 		failure = Failure{Code: "UNPROCESSABLE", Refusal: *refusal}

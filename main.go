@@ -8,12 +8,15 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/asides-app/asides/backend"
@@ -24,11 +27,18 @@ import (
 	"github.com/asides-app/asides/backend/home"
 )
 
-//go:embed all:frontend/dist
-var assets embed.FS
+var (
+	//go:embed all:frontend/dist
+	assets embed.FS
+	//go:embed build/linux/asides.png
+	icon []byte
+	//go:embed wails.json
+	manifest string
 
-// The linker sets these. Only the demo has a banner.
-var version, banner = "0.1.0", ""
+	version = gjson.Get(manifest, "info.productVersion").Str
+	// The linker sets banner, for the demo.
+	banner string
+)
 
 func main() {
 	if (command.Program{Version: version, Data: home.Folder(), Open: openWindow}).Root().Execute() != nil {
@@ -47,34 +57,55 @@ func openWindow(project string) error {
 			return home.Hand(folder, project)
 		}
 	}
+	if owner != nil {
+		fault.OpenLog(folder, version)
+		defer fault.CloseLog()
+		defer owner.Release()
+	}
 	page, err := fs.Sub(assets, "frontend/dist")
 	if err != nil {
 		return err
 	}
-	return wails.Run(&options.App{
-		Title: "Asides", Width: 1180, Height: 780, MinWidth: 380, MinHeight: 480,
-		AssetServer:    &assetserver.Options{Assets: page, Handler: app.attachments()},
-		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
-		Linux:          &linux.Options{ProgramName: "asides", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Bind:           []any{app},
-		ErrorFormatter: formatError,
-		// Wails logs the arguments of a call, which are the user's words.
-		LogLevel: logger.ERROR, LogLevelProduction: logger.ERROR,
-		EnableDefaultContextMenu: true,
+	window := home.LastWindow(folder)
+	state := map[bool]options.WindowStartState{true: options.Maximised}[window.Maximised]
+	return run(&options.App{
+		Title: "Asides", Width: window.Width, Height: window.Height, WindowStartState: state,
+		MinWidth: home.MinWidth, MinHeight: home.MinHeight, Menu: menuBar(app), EnableDefaultContextMenu: true,
+		AssetServer: &assetserver.Options{Assets: page, Handler: app.attachments()},
+		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
+		Linux:       &linux.Options{ProgramName: "asides", Icon: icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:         &mac.Options{About: &mac.AboutInfo{Title: "Asides " + version, Icon: icon}},
+		Bind:        []any{app}, ErrorFormatter: formatError,
+		Logger: discreet{}, LogLevel: logger.ERROR, LogLevelProduction: logger.ERROR,
 		OnStartup: func(ctx context.Context) {
 			defer close(app.ready)
 			if app.ctx = ctx; app.failure == nil {
 				app.failure = fault.Catch(func() error { return start(app, owner, folder, project) })
+				fault.Note("start", app.failure)
 			}
+		},
+		OnDomReady: func(ctx context.Context) { app.placing.Do(func() { place(ctx, window) }) },
+		OnBeforeClose: func(ctx context.Context) bool {
+			fault.Note("remember the window", measure(ctx, window).Save(folder))
+			return false
 		},
 		OnShutdown: func(context.Context) {
 			if <-app.ready; app.backend != nil {
 				owner.Deafen()
 				app.backend.Close()
-				owner.Release()
 			}
 		},
 	})
+}
+
+// run gives a sentence for the panic with which Wails meets a missing display.
+func run(app *options.App) error {
+	err := fault.Catch(func() error { return wails.Run(app) })
+	if err != nil && strings.Contains(err.Error(), "failed to init GTK") {
+		return chat.Refuse("there is no display to open a window on. See `asides --help` for the commands that need none.")
+	}
+	fault.Note("open the window", err)
+	return err
 }
 
 func start(app *App, owner *home.Owner, folder, project string) (err error) {
@@ -98,22 +129,15 @@ func start(app *App, owner *home.Owner, folder, project string) (err error) {
 	return nil
 }
 
-func comeForward(ctx context.Context) {
-	runtime.WindowUnminimise(ctx)
-	runtime.WindowShow(ctx)
-}
+// discreet is Wails's logger. Wails quotes a failed call's arguments, which are the user's words.
+type discreet struct{}
 
-// notify shows a desktop notification, a click on which opens its session. A desktop that shows none is no fault.
-func notify(app *App, alert chat.Alert) {
-	app.notifying.Do(func() {
-		_ = runtime.InitializeNotifications(app.ctx)
-		_, _ = runtime.RequestNotificationAuthorization(app.ctx)
-		runtime.OnNotificationResponse(app.ctx, func(result runtime.NotificationResult) {
-			if result.Error == nil {
-				app.backend.Feed.Announce(chat.OpenEvent, chat.Event{SessionID: result.Response.ID})
-				comeForward(app.ctx)
-			}
-		})
-	})
-	_ = runtime.SendNotification(app.ctx, runtime.NotificationOptions{ID: alert.SessionID, Title: alert.Title, Body: alert.Body})
-}
+var errBridge = errors.New("the bridge to the window failed")
+
+func (discreet) Print(string)   {}
+func (discreet) Trace(string)   {}
+func (discreet) Debug(string)   {}
+func (discreet) Info(string)    {}
+func (discreet) Warning(string) {}
+func (discreet) Error(string)   { fault.Note("talk to the window", errBridge) }
+func (d discreet) Fatal(string) { d.Error("") }

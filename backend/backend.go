@@ -15,6 +15,7 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/control"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/engine/claude"
 	"github.com/asides-app/asides/backend/export"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
@@ -65,6 +66,7 @@ func Open(options Options) (_ *Backend, err error) {
 		}
 	}()
 	scratch := filepath.Join(options.Folder, "scratch")
+	claude.New(claude.Config{Host: b.Host, Scratch: scratch}).RemoveOrphans()
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return nil, chat.Refuse("Asides can't write to its data folder: %v.", err)
 	}
@@ -75,6 +77,7 @@ func Open(options Options) (_ *Backend, err error) {
 	if b.Feed, err = feed.New(b.Store, options.Outlet); err != nil {
 		return nil, err
 	}
+	fault.SetReports(b.Feed.Settings().ReportsTo())
 	b.Feed.Report("remove unused attachments", b.Store.DeleteUnusedAttachments())
 	b.Accounts = account.New(ctx, b.Store, b.Host, scratch)
 	b.closers = append(b.closers, b.Accounts.Close)
@@ -149,6 +152,7 @@ func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
 	if err != nil {
 		return settings, err
 	}
+	fault.SetReports(settings.ReportsTo())
 	// The switch must not show a server that isn't there.
 	if err = b.control.Set(settings.ControlServerEnabled); err != nil {
 		settings, _ = b.Feed.UpdateSettings(map[string]any{"controlServerEnabled": false})

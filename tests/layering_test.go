@@ -56,7 +56,7 @@ func TestAsideAndSessionAreStrangers(t *testing.T) {
 }
 
 func TestWailsStaysAtTheTop(t *testing.T) {
-	wantEqual(t, "the importers of Wails", strings.Join(importers(t, "github.com/wailsapp"), " "), "app.go main.go")
+	wantEqual(t, "the importers of Wails", strings.Join(importers(t, "github.com/wailsapp"), " "), "app.go desktop.go main.go")
 }
 
 func TestProductHoldsNoTestCode(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/zalando/go-keyring"
 
@@ -63,6 +64,24 @@ func (k *keys) remove(entry string) error {
 		return err
 	}
 	return nil
+}
+
+// CheckKeyring reports why the system keyring can't be used. It reads no key.
+func CheckKeyring() error {
+	outcome := make(chan error, 1)
+	go func() {
+		_, err := keyring.Get(keyringService, "no such entry")
+		outcome <- err
+	}()
+	select {
+	case err := <-outcome:
+		if errors.Is(err, keyring.ErrNotFound) {
+			return nil
+		}
+		return err
+	case <-time.After(10 * time.Second):
+		return errors.New("it is locked, or does not answer")
+	}
 }
 
 // isKey admits what can stand in an HTTP header.

@@ -24,6 +24,14 @@ func DefaultSettings() Settings {
 	return Settings{AsideCostCapUSD: 0.5, NotificationsEnabled: true}
 }
 
+// ReportsTo is the DSN for crash reports, and is empty unless the user has also turned them on.
+func (s Settings) ReportsTo() string {
+	if s.CrashReportsEnabled {
+		return s.CrashReportsDSN
+	}
+	return ""
+}
+
 // Check refuses settings that make no sense.
 func (s Settings) Check() error {
 	if s.AsideCostCapUSD < 0 {

@@ -43,6 +43,6 @@ func (p Program) Root() *cobra.Command {
 	}
 	root.SetVersionTemplate("asides {{.Version}}\n")
 	root.SetErrPrefix("asides:")
-	root.AddCommand(p.sessions(), p.peerMessage())
+	root.AddCommand(p.sessions(), p.peerMessage(), p.doctor())
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/fault"
 )
 
 // link is a thread's tie to one process: it turns the process's events into rows and session state.
@@ -188,6 +189,7 @@ func (l *link) exited(cause error) {
 	} else if t.closed {
 		state = chat.Interrupted
 	}
+	fault.Note("keep an agent running", cause)
 	l.endRows(state, true)
 	current := t.link == l
 	if current {

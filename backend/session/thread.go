@@ -113,7 +113,11 @@ func canFork(session chat.Session) bool {
 func (t *thread) deliver(ctx context.Context, current *turn, input engine.Input) {
 	t.launching.Lock()
 	defer t.launching.Unlock()
-	running, err := t.connect(ctx, input.ID)
+	var running *link
+	err := fault.Catch(func() (err error) {
+		running, err = t.connect(ctx, input.ID)
+		return err
+	})
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.turn != current {
@@ -136,6 +140,7 @@ func (t *thread) deliver(ctx context.Context, current *turn, input engine.Input)
 	case ctx.Err() != nil:
 		t.end(chat.Stopped, "")
 	default:
+		fault.Note("start an agent", err)
 		t.end(chat.Failed, chat.Explain(err))
 	}
 }

@@ -26,11 +26,8 @@ func migrateWith(db *sql.DB, path string, files fs.FS) error {
 	switch {
 	case err != nil:
 		return err
-	case current == target:
-		return nil
-	case current > target:
-		return chat.Refuse("This database was written by a newer version of Asides (format %d; this version reads up to %d). "+
-			"Update Asides to open it. Nothing was changed.", current, target)
+	case current >= target:
+		return checkFormat(current, target)
 	case current > 0:
 		if err := backUp(db, fmt.Sprintf("%s.format-%d.backup", path, current)); err != nil {
 			return fmt.Errorf("back up the database: %w", err)
@@ -38,6 +35,14 @@ func migrateWith(db *sql.DB, path string, files fs.FS) error {
 	}
 	_, err = migrator.Up(ctx)
 	return err
+}
+
+func checkFormat(current, target int64) error {
+	if current > target {
+		return chat.Refuse("This database was written by a newer version of Asides (format %d; this version reads up to %d). "+
+			"Update Asides to open it. Nothing was changed.", current, target)
+	}
+	return nil
 }
 
 // backUp writes a private copy, which gets its name only once it is whole.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +16,8 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/fault"
+	"github.com/asides-app/asides/migrations"
 )
 
 // FileName is the database's name in the data folder.
@@ -69,7 +71,12 @@ func Check(folder string) (err error) {
 	if verdict != "ok" {
 		return errDamaged
 	}
-	return nil
+	var current int64
+	if err := db.Get(&current, `SELECT max(version_id) FROM goose_db_version`); err != nil {
+		return explain(err)
+	}
+	known, err := fs.Glob(migrations.Files, "*.sql")
+	return errors.Join(err, checkFormat(current, int64(len(known))))
 }
 
 var errDamaged = chat.Refuse("The database is damaged, and Asides has left it as it is. "+
@@ -92,12 +99,7 @@ func explain(err error) error {
 	return err
 }
 
-func failed(action string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", action, explain(err))
-}
+func failed(action string, err error) error { return fault.During(action, explain(err)) }
 
 func (s *Store) exec(action, query string, args ...any) error {
 	_, err := s.writer.Exec(query, args...)

@@ -7,6 +7,8 @@ import "strings"
 type Rule struct {
 	// Match is looked for in the last text that the user wrote. The newest matching rule wins.
 	Match string `json:"match"`
+	// Within, if set, must also be somewhere in the request.
+	Within string `json:"within"`
 	// Replies go to the successive requests of that turn. The last one repeats.
 	Replies []Reply `json:"replies"`
 }
@@ -47,7 +49,7 @@ func Call(name string, input ...any) Reply {
 }
 
 func (r Rule) reply(request Request) (Reply, bool) {
-	if !strings.Contains(request.Prompt, r.Match) || len(r.Replies) == 0 {
+	if !strings.Contains(request.Prompt, r.Match) || !strings.Contains(request.Body, r.Within) || len(r.Replies) == 0 {
 		return Reply{}, false
 	}
 	return r.Replies[min(request.Round, len(r.Replies)-1)], true

@@ -41,7 +41,7 @@ func New() *Server {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		s.On(rule.Match, rule.Replies...)
+		s.Add(rule)
 	})
 	s.HandleFunc("POST /release/{gate}", func(_ http.ResponseWriter, r *http.Request) { s.Release(r.PathValue("gate")) })
 	s.HandleFunc("POST /forget", func(http.ResponseWriter, *http.Request) { s.Forget() })
@@ -56,11 +56,14 @@ func New() *Server {
 	return s
 }
 
-// On adds a rule.
-func (s *Server) On(match string, replies ...Reply) {
+// On adds a rule that goes by the user's last text alone.
+func (s *Server) On(match string, replies ...Reply) { s.Add(Rule{Match: match, Replies: replies}) }
+
+// Add adds a rule.
+func (s *Server) Add(rule Rule) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.rules = append(s.rules, Rule{match, replies})
+	s.rules = append(s.rules, rule)
 }
 
 // Forget empties the cache.

@@ -107,7 +107,7 @@ export class RealWindow {
     return (await promisify(execFile)(command, args.map(String), { env: this.env })).stdout;
   }
 
-  private async id() {
+  async id() {
     return (
       await this.run(
         "xdotool",

@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -165,14 +166,11 @@ func (p *Process) Cause() error {
 	case <-time.After(grace):
 	}
 	p.End(true)
-	how := "exit status 0"
-	if p.err != nil {
-		how = p.err.Error()
-	}
+	how := cmp.Or(p.err, errors.New("exit status 0"))
 	if said := p.Stderr(); said != "" {
-		return fmt.Errorf("%s ended unexpectedly (%s): %s", p.name, how, said)
+		return fmt.Errorf("%s ended unexpectedly (%w): %s", p.name, how, said)
 	}
-	return fmt.Errorf("%s ended unexpectedly (%s)", p.name, how)
+	return fmt.Errorf("%s ended unexpectedly (%w)", p.name, how)
 }
 
 // Stderr is the end of what the program has written to its error output.

@@ -39,8 +39,8 @@ type decoder struct {
 	calls    map[string]openCall
 	tasks    taskList
 	jobs     jobs
-	// spilled lists the files in which the CLI put tool results that were too long for the model.
-	spilled []string
+	// spilled, if set, hears of each file in which the CLI puts a tool result that is too long for the model.
+	spilled func(path string)
 }
 
 type openCall struct {
@@ -163,8 +163,8 @@ func (d *decoder) user(message gjson.Result) {
 		}
 		id, result := block.Get("tool_use_id").Str, message.Get("tool_use_result")
 		open, output, failed := d.calls[id], outputOf(block.Get("content")), block.Get("is_error").Bool()
-		if found := spill.FindStringSubmatch(chat.Clip(output, 4096)); found != nil {
-			d.spilled = append(d.spilled, found[1])
+		if found := spill.FindStringSubmatch(chat.Clip(output, 4096)); found != nil && d.spilled != nil {
+			d.spilled(found[1])
 		}
 		if !failed {
 			if d.jobs.called(open.name) {

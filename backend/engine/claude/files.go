@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -80,39 +79,4 @@ func (e *Engine) Holds(folder, conversationID, tip string) bool {
 		lineEnds = lineEnds || bytes.IndexByte(buffer[:n], '\n') >= 0
 	}
 	return false
-}
-
-// removeLeftovers deletes what a CLI writes even with no session persistence, and what it leaves when killed.
-func (e *Engine) removeLeftovers(conversationID string, pid int, spilled []string) {
-	config, process := e.configFolder(), strconv.Itoa(pid)
-	var doomed []string
-	for _, pattern := range []string{"projects/*/" + conversationID + "*", "*/" + conversationID + "*", "sessions/" + process + ".*"} {
-		doomed = append(doomed, glob(config, pattern)...)
-	}
-	for _, temp := range []string{e.Host.Getenv("CLAUDE_CODE_TMPDIR"), e.Host.Getenv("XDG_RUNTIME_DIR"), e.Host.Getenv("TMPDIR"), os.TempDir(), "/tmp"} {
-		if temp != "" {
-			doomed = append(doomed, glob(filepath.Join(temp, "claude-"+strconv.Itoa(os.Getuid())), "*/"+conversationID)...)
-			doomed = append(doomed, filepath.Join(temp, "cc-socks", process+".sock"))
-		}
-	}
-	for _, path := range doomed {
-		_ = os.RemoveAll(path)
-	}
-	for _, path := range spilled {
-		removeSpilled(filepath.Join(config, "projects"), path)
-	}
-}
-
-// removeSpilled deletes a long tool result, which a fork keeps under an id of its own. The path was
-// read from a tool's output, so it must have the right shape and belong to no stored conversation.
-func removeSpilled(projects, path string) {
-	results := filepath.Dir(filepath.Clean(path))
-	conversation := filepath.Dir(results)
-	if filepath.Base(results) != "tool-results" || filepath.Dir(filepath.Dir(conversation)) != projects {
-		return
-	}
-	if _, err := os.Stat(conversation + ".jsonl"); err != nil {
-		// The folders go only if they are empty.
-		_, _, _ = os.Remove(path), os.Remove(results), os.Remove(conversation)
-	}
 }

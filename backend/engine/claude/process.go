@@ -72,6 +72,10 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 		_ = os.Remove(settings)
 		return gjson.Result{}, err
 	}
+	if p.throwAway != "" {
+		p.decoder.spilled = func(path string) { p.engine.mark(p.throwAway, path) }
+		p.decoder.spilled("")
+	}
 	go p.read(settings)
 
 	ctx, cancel := context.WithTimeoutCause(ctx, startPatience, fmt.Errorf("%s did not start within two minutes", name))
@@ -181,6 +185,6 @@ func (p *process) Close(sweep bool) {
 	p.child.End(sweep)
 	<-p.done
 	if p.throwAway != "" {
-		p.engine.removeLeftovers(p.throwAway, p.child.PID(), p.decoder.spilled)
+		p.engine.removeLeftovers(p.throwAway, p.child.PID())
 	}
 }

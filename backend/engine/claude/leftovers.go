@@ -1,0 +1,69 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+const markerSuffix = ".throwaway"
+
+// mark notes in the scratch folder that a conversation is to leave nothing behind, with the files in
+// which the CLI has put its long tool results. Should the app be killed, the next start reads the note.
+func (e *Engine) mark(conversationID, spilled string) {
+	if file, err := os.OpenFile(filepath.Join(e.Scratch, conversationID+markerSuffix), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600); err == nil {
+		_, _ = file.WriteString(spilled + "\n")
+		_ = file.Close()
+	}
+}
+
+// RemoveOrphans deletes what the forks of an app that was killed have left.
+func (e *Engine) RemoveOrphans() {
+	for _, marker := range glob(e.Scratch, "*"+markerSuffix) {
+		if id := strings.TrimSuffix(filepath.Base(marker), markerSuffix); uuid.Validate(id) == nil {
+			// Its process id may be another's by now.
+			e.removeLeftovers(id, 0)
+		}
+	}
+}
+
+// removeLeftovers deletes what a CLI writes even with no session persistence, and what it leaves when killed.
+func (e *Engine) removeLeftovers(conversationID string, pid int) {
+	config, process := e.configFolder(), strconv.Itoa(pid)
+	var doomed []string
+	for _, pattern := range []string{"projects/*/" + conversationID + "*", "*/" + conversationID + "*", "sessions/" + process + ".*"} {
+		doomed = append(doomed, glob(config, pattern)...)
+	}
+	for _, temp := range []string{e.Host.Getenv("CLAUDE_CODE_TMPDIR"), e.Host.Getenv("XDG_RUNTIME_DIR"), e.Host.Getenv("TMPDIR"), os.TempDir(), "/tmp"} {
+		if temp != "" {
+			doomed = append(doomed, glob(filepath.Join(temp, "claude-"+strconv.Itoa(os.Getuid())), "*/"+conversationID)...)
+			doomed = append(doomed, filepath.Join(temp, "cc-socks", process+".sock"))
+		}
+	}
+	for _, path := range doomed {
+		_ = os.RemoveAll(path)
+	}
+	marker := filepath.Join(e.Scratch, conversationID+markerSuffix)
+	spilled, _ := os.ReadFile(marker)
+	for path := range strings.SplitSeq(string(spilled), "\n") {
+		removeSpilled(filepath.Join(config, "projects"), path)
+	}
+	_ = os.Remove(marker)
+}
+
+// removeSpilled deletes a long tool result, which a fork keeps under an id of its own. The path was
+// read from a tool's output, so it must have the right shape and belong to no stored conversation.
+func removeSpilled(projects, path string) {
+	results := filepath.Dir(filepath.Clean(path))
+	conversation := filepath.Dir(results)
+	if filepath.Base(results) != "tool-results" || filepath.Dir(filepath.Dir(conversation)) != projects {
+		return
+	}
+	if _, err := os.Stat(conversation + ".jsonl"); err != nil {
+		// The folders go only if they are empty.
+		_, _, _ = os.Remove(path), os.Remove(results), os.Remove(conversation)
+	}
+}
