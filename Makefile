@@ -8,6 +8,7 @@ ARCH = $(shell go env GOARCH)
 STAGE := build/bin/stage
 DEMO := Demo: the model is a script, nothing is billed, and nothing is kept.
 WAILS_BUILD := go tool wails build -s -m -nosyncgomod -skipbindings -trimpath
+LINK := -s -w
 GO_BUILD := go build -trimpath -tags desktop,production,webkit2_41
 FRONTEND := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
 PAGE := frontend/dist/index.html
@@ -17,6 +18,8 @@ DRIVERS := tests/node_modules/.package-lock.json
 
 ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS := -framework UniformTypeIdentifiers
+else
+LINK += -extldflags=-Wl,-z,noexecstack
 endif
 
 .PHONY: run demo build install stage package package-windows package-macos test lint vet-others check-bindings \
@@ -28,11 +31,11 @@ run: build
 	build/bin/asides $(DIR)
 
 demo: system-build $(PAGE) $(CLI)
-	$(GO_BUILD) -ldflags "-s -w -X 'main.banner=$(DEMO)'" -o .tools/demo/asides .
+	$(GO_BUILD) -ldflags "$(LINK) -X 'main.banner=$(DEMO)'" -o .tools/demo/asides .
 	go run ./tests/cmd/demo $(CURDIR)/.tools/demo/asides
 
 build: system-build $(PAGE)
-	$(GO_BUILD) -ldflags '-s -w' -o build/bin/asides .
+	$(GO_BUILD) -ldflags '$(LINK)' -o build/bin/asides .
 
 install: stage
 	$(STAGE)/install.sh $(if $(PREFIX),"$(PREFIX)")

@@ -68,7 +68,7 @@ func TestCrashReportsAreOptInAndCarryNothingOfTheUsers(t *testing.T) {
 }
 
 func TestDoctorSaysWhatIsWrong(t *testing.T) {
-	r := newRig(t, func(r *rig) { r.Environ = append(r.Environ, "DBUS_SESSION_BUS_ADDRESS=disabled:") })
+	r := newRig(t)
 	r.turn("Start")
 	wantIn(t, r.asides(0, "", "doctor"), "2.1.358", "ok    Sign-in", "asides.db is whole", "--    Keyring", "--    Codex")
 	wantEqual(t, "requests", len(r.Model.Requests()), 1)

@@ -3,10 +3,12 @@ package account
 import (
 	"errors"
 	"net/url"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/godbus/dbus/v5"
 	"github.com/zalando/go-keyring"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -68,6 +70,14 @@ func (k *keys) remove(entry string) error {
 
 // CheckKeyring reports why the system keyring can't be used. It reads no key.
 func CheckKeyring() error {
+	// Asked with no session bus, the keyring would start one and leave it running.
+	if runtime.GOOS == "linux" {
+		bus, err := dbus.SessionBusPrivateNoAutoStartup()
+		if err != nil {
+			return err
+		}
+		_ = bus.Close()
+	}
 	outcome := make(chan error, 1)
 	go func() {
 		_, err := keyring.Get(keyringService, "no such entry")
