@@ -177,11 +177,6 @@ func (a *App) Messages(sessionID string, seq int64, older, newer int) (chat.Page
 	return get(a, func(b *backend.Backend) (chat.Page, error) { return b.Feed.Page(sessionID, seq, older, newer) })
 }
 
-// WholeMessage reads a row whose tool calls came clipped.
-func (a *App) WholeMessage(messageID string) (chat.Message, error) {
-	return get(a, func(b *backend.Backend) (chat.Message, error) { return b.Store.Message(messageID) })
-}
-
 // Search finds the newest messages that hold the query's words.
 func (a *App) Search(query string) ([]chat.Hit, error) {
 	return get(a, func(b *backend.Backend) ([]chat.Hit, error) { return b.Store.Search(query, 30) })

@@ -36,6 +36,8 @@ var (
 	manifest string
 
 	version = gjson.Get(manifest, "info.productVersion").Str
+	// userEnviron is what the agents inherit. The app adds to its own.
+	userEnviron = os.Environ()
 	// The linker sets banner, for the demo.
 	banner string
 )
@@ -66,12 +68,14 @@ func openWindow(project string) error {
 	if err != nil {
 		return err
 	}
+	// WebKitGTK draws without the GPU here, and would still spend time and memory probing it.
+	_ = os.Setenv("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
 	window := home.LastWindow(folder)
 	state := map[bool]options.WindowStartState{true: options.Maximised}[window.Maximised]
 	return run(&options.App{
 		Title: "Asides", Width: window.Width, Height: window.Height, WindowStartState: state,
 		MinWidth: home.MinWidth, MinHeight: home.MinHeight, Menu: menuBar(app), EnableDefaultContextMenu: true,
-		AssetServer: &assetserver.Options{Assets: page, Handler: app.attachments()},
+		AssetServer: &assetserver.Options{Assets: page, Handler: app.stored()},
 		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		Linux:       &linux.Options{ProgramName: "asides", Icon: icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:         &mac.Options{About: &mac.AboutInfo{Title: "Asides " + version, Icon: icon}},
@@ -110,7 +114,7 @@ func run(app *options.App) error {
 
 func start(app *App, owner *home.Owner, folder, project string) (err error) {
 	ctx := app.ctx
-	app.backend, err = backend.Open(backend.Options{Folder: folder, Environ: os.Environ(), Outlet: feed.Outlet{
+	app.backend, err = backend.Open(backend.Options{Folder: folder, Environ: userEnviron, Outlet: feed.Outlet{
 		Emit:   func(name string, event chat.Event) { runtime.EventsEmit(ctx, name, event) },
 		Notify: func(alert chat.Alert) { go fault.Guard("notify", func() { notify(app, alert) }) },
 	}})

@@ -10,6 +10,8 @@ import (
 const (
 	// frame is the least time between two events for a row whose text is streaming.
 	frame = 16 * time.Millisecond
+	// unseenFrame is that time for a session that is not on screen, whose events the window must still parse.
+	unseenFrame = 250 * time.Millisecond
 	// saveEvery bounds the streamed text that a crash can lose.
 	saveEvery = 400 * time.Millisecond
 )
@@ -61,6 +63,9 @@ func (f *Feed) Stream(message *chat.Message) {
 	s.message = *message
 	// Each event carries the whole text, so a very long one goes less often.
 	pause := frame * time.Duration(1+len(message.Text)>>15)
+	if message.SessionID != f.viewing {
+		pause = max(pause, unseenFrame)
+	}
 	f.after(s, &s.show, pause-time.Since(s.shownAt), func() {
 		s.shownAt = time.Now()
 		f.publish(s.message)

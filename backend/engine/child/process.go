@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/google/uuid"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -177,7 +178,7 @@ func (p *Process) Cause() error {
 func (p *Process) Stderr() string {
 	p.stderr.mu.Lock()
 	defer p.stderr.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(p.stderr.data), ""))
+	return strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(p.stderr.data), "")))
 }
 
 // tail keeps the last of what is written to it.

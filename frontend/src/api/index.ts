@@ -27,6 +27,13 @@ export const onDroppedPaths = (listener: (paths: string[]) => void) =>
 
 export const attachmentUrl = (attachment: chat.Attachment) => `/attachments/${attachment.id}`;
 
+/** Reads a row whose tool calls came clipped. Megabytes would freeze the window on their way through a bound call. */
+export async function wholeMessage(id: string): Promise<chat.Message> {
+  const response = await fetch(`/messages/${id}`);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
 /** Decodes a rejection. What the backend did not write, such as the bridge's own errors, is a fault. */
 export function failureOf(error: unknown): main.Failure {
   const message = error instanceof Error ? error.message : String(error);

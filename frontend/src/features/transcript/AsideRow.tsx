@@ -1,5 +1,5 @@
 import { ChevronDown, FilePen, MessageCircleDashed } from "lucide-react";
-import { backend } from "../../api";
+import { backend, wholeMessage } from "../../api";
 import { setOpened } from "../../state/transcript";
 import { count } from "../../ui/format";
 import { AsidePill, Spinner } from "../../ui/marks";
@@ -69,7 +69,7 @@ export function AsideRow({ aside, rail }: { aside: Aside; rail?: Aside[] }) {
                 key={step.id}
                 {...step}
                 readWhole={async () =>
-                  (await backend.WholeMessage(question.id)).aside?.steps?.find(({ id }) => id === step.id)?.tool
+                  (await wholeMessage(question.id)).aside?.steps?.find(({ id }) => id === step.id)?.tool
                 }
                 answer={(decision) => backend.AnswerAsidePrompt(id, decision)}
               />

@@ -1,6 +1,6 @@
 import { Brain, CircleAlert, Info, Radio } from "lucide-react";
 import { memo } from "react";
-import { backend, type chat } from "../../api";
+import { backend, type chat, wholeMessage } from "../../api";
 import { useTranscript } from "../../state/transcript";
 import { CopyButton } from "../../ui/CopyButton";
 import { type Branch, holds, isAsking } from "./buildRows";
@@ -64,7 +64,7 @@ function Call({ message, nested, tool }: Branch & { tool: chat.Tool }) {
       steps={nested.length}
       pinned={some(isAsking)}
       startsOpen={newestList || some(({ id }) => id === sought)}
-      readWhole={async () => (await backend.WholeMessage(message.id)).tool}
+      readWhole={async () => (await wholeMessage(message.id)).tool}
       answer={(decision) => backend.AnswerPrompt(message.sessionId, decision)}
     >
       {nested.length > 0 && (

@@ -95,5 +95,3 @@ export function UpdateSettings(arg1:Record<string, any>):Promise<chat.Settings>;
 export function Vendors():Promise<Array<account.Vendor>>;
 
 export function ViewSession(arg1:string,arg2:boolean):Promise<void>;
-
-export function WholeMessage(arg1:string):Promise<chat.Message>;

@@ -185,7 +185,3 @@ export function Vendors() {
 export function ViewSession(arg1, arg2) {
   return window['go']['main']['App']['ViewSession'](arg1, arg2);
 }
-
-export function WholeMessage(arg1) {
-  return window['go']['main']['App']['WholeMessage'](arg1);
-}
