@@ -1,5 +1,7 @@
 import { ImagePreview } from "./features/composer/ImagePreview";
 import { Schedule } from "./features/composer/Schedule";
+import { Export } from "./features/imports/Export";
+import { Import } from "./features/imports/Import";
 import { Palette } from "./features/palette/Palette";
 import { Confirm } from "./features/sessions/Confirm";
 import { NewSession } from "./features/sessions/NewSession";
@@ -15,6 +17,10 @@ function contentOf(dialog: OpenDialog) {
       return <Settings key={dialog.target} target={dialog.target} />;
     case "newSession":
       return <NewSession />;
+    case "import":
+      return <Import />;
+    case "export":
+      return <Export sessionId={dialog.sessionId} />;
     case "rename":
       return <Rename sessionId={dialog.sessionId} />;
     case "confirm":

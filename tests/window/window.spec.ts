@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test as base } from "../harness/fixtures";
 import { end, program } from "../harness/programs";
@@ -106,4 +107,28 @@ test("in the real window, undo works, and an image can be pasted and a file drop
 
   await window.click("Send");
   expect((await box.request("Keep this")).body).toMatch(/image\/png.*carried by hand/s);
+});
+
+test("in the real window, a session is exported and its resume command copied", async ({ window, box }) => {
+  await box.on("Hello", "Hello back.");
+  await window.say("Hello");
+  await window.sees("Hello back.");
+  await window.lacks("Stop");
+  await window.click("Session options");
+  await window.click("Copy resume command");
+  await window.sees("Resume command copied");
+  await window.click("Message");
+  await window.key("ctrl+v");
+  await expect.poll(window.draft).toContain(`cd '${box.project}' && claude --resume `);
+
+  await window.click("Session options");
+  await window.click("Export");
+  await window.sees("Include asides");
+  await window.key("Return");
+  const chooser = await window.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Export session$");
+  await window.run("xdotool", "windowfocus", "--sync", chooser.trim());
+  await window.key("ctrl+a");
+  await window.type(`${box.home}/out.md\n`, 20);
+  await window.sees("Exported to ~/out.md");
+  expect(readFileSync(`${box.home}/out.md`, "utf8")).toContain("Hello back.");
 });

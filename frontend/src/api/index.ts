@@ -13,6 +13,7 @@ type EventName =
   | "session:queue"
   | "session:reload"
   | "settings:changed"
+  | "import:progress"
   | "app:problem"
   | "app:open";
 

@@ -10,6 +10,8 @@ export interface Confirmation {
 export type OpenDialog =
   | { name: "palette" }
   | { name: "newSession" }
+  | { name: "import" }
+  | { name: "export"; sessionId: string }
   | { name: "settings"; target?: string }
   | { name: "rename"; sessionId: string }
   | { name: "image"; title: string; url: string }

@@ -2,7 +2,9 @@ import {
   Archive,
   ArrowDown,
   ArrowUp,
+  Download,
   FolderOpen,
+  Import,
   type LucideIcon,
   Pencil,
   Search,
@@ -10,6 +12,7 @@ import {
   ShieldQuestion,
   Square,
   SquarePen,
+  SquareTerminal,
   TextCursor,
   Trash2,
 } from "lucide-react";
@@ -17,6 +20,7 @@ import { type chat, onCommand } from "../../api";
 import { isMac } from "../../state/boot";
 import { currentSession, openFolder, showSession, useSessions } from "../../state/sessions";
 import { focusComposer, openDialog, openSettings } from "../../state/view";
+import { canResume, copyResumeCommand, exportSession, openImport } from "../imports/actions";
 import { deleteSession, renameSession, stopTurn, toggleArchived } from "../sessions/actions";
 import { groupByFolder } from "../sessions/grouping";
 
@@ -42,6 +46,7 @@ const focusPrompt = () => document.querySelector<HTMLElement>("[data-prompt] :is
 const GENERAL: Command[] = [
   { id: "new-session", label: "New session", icon: SquarePen, key: "n", run: () => openDialog({ name: "newSession" }) },
   { id: "open-folder", label: "Open a folder", icon: FolderOpen, key: "o", run: openFolder },
+  { id: "import", label: "Import sessions", icon: Import, run: openImport },
   { id: "settings", label: "Settings", icon: Settings, key: ",", run: () => openSettings() },
   { id: "palette", label: "Search", icon: Search, key: "k", run: () => openDialog({ name: "palette" }) },
   { id: "next-session", label: "Next session", icon: ArrowDown, key: "]", run: () => step(1) },
@@ -54,6 +59,10 @@ const ofSession = (session: chat.Session): Command[] => [
   { id: "prompt", label: "Go to what needs approval", icon: ShieldQuestion, key: "j", run: focusPrompt },
   { id: "stop", label: "Stop the agent", icon: Square, key: ".", run: () => stopTurn(session) },
   { id: "rename", label: "Rename session", icon: Pencil, run: () => renameSession(session) },
+  { id: "export", label: "Export session", icon: Download, run: () => exportSession(session) },
+  ...(canResume(session)
+    ? [{ id: "resume", label: "Copy resume command", icon: SquareTerminal, run: () => copyResumeCommand(session) }]
+    : []),
   {
     id: "archive",
     label: session.archived ? "Unarchive session" : "Archive session",

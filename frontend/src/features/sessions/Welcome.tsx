@@ -1,8 +1,9 @@
-import { FolderOpen } from "lucide-react";
+import { FolderOpen, Import } from "lucide-react";
 import { useCatalog } from "../../state/reading";
 import { DEFAULT_PROVIDER, openFolder } from "../../state/sessions";
 import { Button } from "../../ui/Button";
 import { Logo, Placard } from "../../ui/marks";
+import { openImport } from "../imports/actions";
 import { SetupNotice } from "./SetupNotice";
 import { TopBar } from "./TopBar";
 
@@ -22,6 +23,9 @@ export function Welcome() {
         <div className="my-3 flex flex-wrap justify-center gap-2 text-ink">
           <Button tone="primary" icon={FolderOpen} onClick={openFolder}>
             Open a folder
+          </Button>
+          <Button icon={Import} onClick={openImport}>
+            Import sessions
           </Button>
         </div>
         {problem && <SetupNotice problem={problem} recheck={recheck} />}
