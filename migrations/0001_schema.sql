@@ -58,6 +58,11 @@ BEGIN
 END;
 -- +goose StatementEnd
 
+-- The imported messages that are not in message_search yet.
+CREATE TABLE search_backlog (
+    seq INTEGER PRIMARY KEY REFERENCES conversation_messages (seq) ON DELETE CASCADE
+) STRICT;
+
 CREATE TABLE attachments (
     id         TEXT PRIMARY KEY,
     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,

@@ -25,7 +25,7 @@ func (r *rig) wantNothingImported() {
 	wantEqual(r.t, "sessions", len(r.Feed.Sessions()), 1)
 	wantEqual(r.t, "the session in the list", r.conversations()[0].SessionID, "")
 	r.until("the rows to be cleared away", func() bool {
-		left, err := r.Store.UnfinishedImports()
+		left, err := r.Store.HiddenSessions()
 		return err == nil && len(left) == 0
 	})
 }
@@ -63,6 +63,11 @@ func TestImportKilledMidwayLeavesNoSession(t *testing.T) {
 	r.wantNothingImported()
 	c.bring()
 	wantEqual(t, "rows", len(r.rows()), longTurns+2)
+	r.restart()
+	r.until("every message to be found", func() bool {
+		hits, err := r.Store.Search("needle", 2*longTurns)
+		return err == nil && len(hits) == longTurns+1
+	})
 }
 
 func TestStoppedImportKeepsNothing(t *testing.T) {

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"reflect"
 	"slices"
@@ -90,18 +91,28 @@ func (f *Feed) publishSession(session chat.Session) chat.Session {
 	return session
 }
 
-// DeleteSession removes a session and all that belongs to it.
-func (f *Feed) DeleteSession(id string) error {
-	// A long session takes a while to erase, and the others can be read meanwhile.
-	if err := f.store.DeleteSession(id); err != nil {
+// DeleteSession removes a session and all that belongs to it. The session is gone at once, though a
+// long one takes a while to erase. If ctx ends first, the next start erases the rest.
+func (f *Feed) DeleteSession(ctx context.Context, id string) error {
+	if err := f.hide(id); err != nil {
 		return err
 	}
+	return f.store.EraseSession(ctx, id)
+}
+
+func (f *Feed) hide(id string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	session, ok := f.sessions[id]
+	if !ok {
+		return ErrNoSession
+	}
+	if err := f.store.SaveHidden(session); err != nil {
+		return err
+	}
 	delete(f.sessions, id)
 	f.emit(chat.DeletedEvent, chat.Event{SessionID: id})
-	// A change that was on its way may have written the session's own row again.
-	return f.store.DeleteSession(id)
+	return nil
 }
 
 // Trust lets agents run in a folder.

@@ -43,6 +43,9 @@ func (im *Importer) CatchUp(sessionID string) (moved bool, err error) {
 	result, err := rows.copy(im.ctx, historian, engine.Reading{
 		Path: mark.Path, Folder: session.Folder, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
 	})
+	if rows.bulk {
+		defer im.wakeIndexing()
+	}
 	if err == nil && result.Moved {
 		if err = rows.show(); err == nil {
 			err = im.Feed.Update(sessionID, im.adopter(ready, result))

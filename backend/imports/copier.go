@@ -71,7 +71,7 @@ func (c *copier) copy(ctx context.Context, historian engine.Historian, reading e
 				if ctx.Err() != nil {
 					return ctx.Err()
 				}
-				return fault.Catch(func() error { return c.store(full) })
+				return fault.Catch(func() error { return c.store(full, c.Store.SaveUnindexed) })
 			})
 		}
 		return ctx.Err()
@@ -92,9 +92,7 @@ func (c *copier) add(row chat.Message, files []chat.File) {
 		file.ID = c.rename(file.ID)
 		row.Attachments, c.files, c.bytes = append(row.Attachments, file.Attachment), append(c.files, file), c.bytes+file.Size
 	}
-	// Text is also indexed, which takes far longer than storing it.
-	const indexing = 8
-	if c.bytes += indexing * len(row.Text); row.Tool != nil {
+	if c.bytes += len(row.Text); row.Tool != nil {
 		c.bytes += len(row.Tool.Input) + len(row.Tool.Output)
 		for _, edit := range row.Tool.Edits {
 			c.bytes += len(edit.Old) + len(edit.New) + len(edit.Patch)
@@ -103,15 +101,15 @@ func (c *copier) add(row chat.Message, files []chat.File) {
 	c.rows, c.firstAt = append(c.rows, &row), cmp.Or(c.firstAt, row.CreatedAt)
 }
 
-func (c *copier) store(b batch) error {
+func (c *copier) store(b batch, save func(...*chat.Message) error) error {
 	if err := c.Store.RestoreFiles(c.sessionID, b.files); err != nil {
 		return err
 	}
-	return c.Store.SaveMessages(b.rows...)
+	return save(b.rows...)
 }
 
-// save stores the last batch.
-func (c *copier) save() error { return c.store(c.batch) }
+// save stores the last batch, which can be searched at once.
+func (c *copier) save() error { return c.store(c.batch, c.Store.SaveMessages) }
 
 // show is save for a session that the window may have open. A few rows arrive as a turn's do, which
 // leaves the view where it is.

@@ -34,20 +34,24 @@ type Importer struct {
 	ctx   context.Context
 	work  fault.Group
 	calls sync.WaitGroup
+	// backlog wakes the indexing.
+	backlog chan struct{}
 
 	mu sync.Mutex
 	// running holds the way to stop each import, by conversation.
 	running map[string]context.CancelFunc
 }
 
-// Open clears away, in the background, the imports that the last run left unfinished. Before Close, ctx must end.
+// Open takes up, in the background, the erasing and indexing that the last run left undone. Before
+// Close, ctx must end.
 func Open(ctx context.Context, config Config) *Importer {
-	im := &Importer{Config: config, ctx: ctx, running: map[string]context.CancelFunc{}}
-	unfinished, err := im.Store.UnfinishedImports()
-	im.Feed.Report("list unfinished imports", err)
+	im := &Importer{Config: config, ctx: ctx, running: map[string]context.CancelFunc{}, backlog: make(chan struct{}, 1)}
+	unfinished, err := im.Store.HiddenSessions()
+	im.Feed.Report("list hidden sessions", err)
 	for _, id := range unfinished {
 		im.discard(id)
 	}
+	im.work.Go("index imported messages", im.index)
 	return im
 }
 
@@ -63,10 +67,30 @@ func (im *Importer) Close() {
 // discard leaves what it cannot finish for the next start.
 func (im *Importer) discard(sessionID string) {
 	im.work.Go("discard an import", func() {
-		if err := im.Store.DiscardImport(im.ctx, sessionID); im.ctx.Err() == nil {
+		if err := im.Store.EraseSession(im.ctx, sessionID); im.ctx.Err() == nil {
 			fault.Note("discard an import", err)
 		}
 	})
+}
+
+func (im *Importer) index() {
+	for {
+		if err := im.Store.IndexBacklog(im.ctx); im.ctx.Err() == nil {
+			im.Feed.Report("index imported messages", err)
+		}
+		select {
+		case <-im.backlog:
+		case <-im.ctx.Done():
+			return
+		}
+	}
+}
+
+func (im *Importer) wakeIndexing() {
+	select {
+	case im.backlog <- struct{}{}:
+	default:
+	}
 }
 
 func (im *Importer) open() (account.Account, engine.Historian, error) {
@@ -137,7 +161,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 		ID: uuid.NewString(), Title: found.Title, Folder: cmp.Or(folder, found.Folder), Provider: provider.Claude,
 		ConversationID: found.ID, CreatedAt: chat.Now(),
 	}
-	if err := im.Store.BeginImport(session); err != nil {
+	if err := im.Store.SaveHidden(session); err != nil {
 		return chat.Session{}, err
 	}
 	mark := store.Bookmark{ConversationID: found.ID, Path: historian.Transcript(found.Folder, found.ID)}
@@ -152,6 +176,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 		session, err = im.Feed.AddSession(session)
 	}
 	if err == nil {
+		im.wakeIndexing()
 		return session, nil
 	}
 	if im.discard(session.ID); ctx.Err() != nil {

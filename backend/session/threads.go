@@ -162,7 +162,7 @@ func (all *Threads) Delete(id string) error {
 		return err
 	}
 	t.close()
-	err = all.Feed.DeleteSession(id)
+	err = all.Feed.DeleteSession(all.ctx, id)
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	delete(all.threads, id)

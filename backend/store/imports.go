@@ -8,36 +8,35 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// importing is the status of a session whose rows are not all there yet. It is neither listed nor searched.
-const importing chat.Status = "importing"
-
-// BeginImport adds a session that stays hidden until it is saved again.
-func (s *Store) BeginImport(session chat.Session) error {
-	session.Status = importing
-	return s.SaveSession(session)
+// SaveUnindexed is SaveMessages for rows that come in bulk. Indexing text takes many times longer
+// than storing it, so it is left to IndexBacklog.
+func (s *Store) SaveUnindexed(messages ...*chat.Message) error {
+	return s.saveMessages(messages, func(tx *sqlx.Tx, messages []*chat.Message) error {
+		seqs := []int64{}
+		for _, m := range messages {
+			if searchable(m) {
+				seqs = append(seqs, m.Seq)
+			}
+		}
+		_, err := tx.Exec(`INSERT OR IGNORE INTO search_backlog SELECT value FROM json_each(?)`, asJSON{seqs})
+		return err
+	})
 }
 
-func oneText(text *string) []any { return []any{text} }
-
-// UnfinishedImports lists the ids of the hidden sessions.
-func (s *Store) UnfinishedImports() ([]string, error) {
-	return list(s, "list unfinished imports", oneText, `SELECT id FROM sessions WHERE status = ?`, importing)
-}
-
-// DiscardImport removes a hidden session a little at a time, so that other writes are not kept waiting.
-func (s *Store) DiscardImport(ctx context.Context, id string) error {
-	for removed := int64(1); removed > 0; {
-		if err := ctx.Err(); err != nil {
-			return err
+// IndexBacklog makes the rows of SaveUnindexed searchable, the newest first.
+func (s *Store) IndexBacklog(ctx context.Context) error {
+	return s.inSteps(ctx, "index messages", func(tx *sqlx.Tx, limit int) (more bool, err error) {
+		var messages []*chat.Message
+		err = tx.Select(&messages, `SELECT seq, kind, state, content AS text FROM conversation_messages
+			WHERE seq IN (SELECT seq FROM search_backlog ORDER BY seq DESC LIMIT ?) ORDER BY seq`, limit)
+		if err != nil || len(messages) == 0 {
+			return false, err
 		}
-		result, err := s.writer.Exec(`DELETE FROM conversation_messages WHERE seq IN (
-			SELECT seq FROM conversation_messages WHERE session_id = ? LIMIT 50)`, id)
-		if err != nil {
-			return failed("discard an import", err)
+		if _, err := tx.Exec(`DELETE FROM search_backlog WHERE seq >= ?`, messages[0].Seq); err != nil {
+			return false, err
 		}
-		removed, _ = result.RowsAffected() // SQLite always knows.
-	}
-	return s.DeleteSession(id)
+		return true, index(tx, messages)
+	})
 }
 
 // RestoreFiles stores those of the attachments that are not stored yet.

@@ -29,7 +29,9 @@ var saveMessage = `INSERT INTO conversation_messages (` + messageColumns + `) VA
 
 // SaveMessages adds or updates rows in one transaction, and sets their Seq. A queued message with
 // the same id leaves the queue in that transaction, so it is never lost or sent twice.
-func (s *Store) SaveMessages(messages ...*chat.Message) error {
+func (s *Store) SaveMessages(messages ...*chat.Message) error { return s.saveMessages(messages, index) }
+
+func (s *Store) saveMessages(messages []*chat.Message, then func(*sqlx.Tx, []*chat.Message) error) error {
 	return s.write("save the message", func(tx *sqlx.Tx) error {
 		save, err := tx.Preparex(saveMessage)
 		if err != nil {
@@ -46,7 +48,7 @@ func (s *Store) SaveMessages(messages ...*chat.Message) error {
 				}
 			}
 		}
-		return index(tx, messages)
+		return then(tx, messages)
 	})
 }
 

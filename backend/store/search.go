@@ -20,10 +20,12 @@ func hitFields(h *chat.Hit) []any {
 	return []any{&h.SessionID, &h.MessageID, &h.Seq, nullable{&h.SidechainGroupID}, &h.Excerpt, &h.CreatedAt}
 }
 
+func searchable(m *chat.Message) bool { return m.Kind == chat.Text && m.State != chat.Running }
+
 // index makes finished text searchable.
 func index(tx *sqlx.Tx, messages []*chat.Message) error {
 	for _, m := range messages {
-		if m.Kind != chat.Text || m.State == chat.Running {
+		if !searchable(m) {
 			continue
 		}
 		words := spaced(m.Text) + innerWords(m.Text)
@@ -99,7 +101,7 @@ func (s *Store) Search(query string, limit int) ([]chat.Hit, error) {
 	hits, err := list(s, "search", hitFields, `SELECT `+hitColumns+` FROM conversation_messages WHERE seq IN (
 		SELECT rowid FROM message_search WHERE message_search MATCH ? ORDER BY rowid DESC LIMIT ?)
 		AND (SELECT status FROM sessions WHERE sessions.id = session_id) != ? ORDER BY seq DESC`,
-		strings.Join(phrases, " "), limit, importing)
+		strings.Join(phrases, " "), limit, hidden)
 	wanted := regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
 	for i := range hits {
 		hits[i].Excerpt = excerpt(hits[i].Excerpt, wanted)

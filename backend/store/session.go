@@ -1,10 +1,6 @@
 package store
 
-import (
-	"github.com/jmoiron/sqlx"
-
-	"github.com/asides-app/asides/backend/chat"
-)
+import "github.com/asides-app/asides/backend/chat"
 
 const sessionColumns = `title, folder, provider, model, effort, permission_mode, cli_session_id, tip, grants, context,
 	spend_usd, aside_spend_usd, status, archived, unread, created_at, updated_at, id`
@@ -21,7 +17,7 @@ func sessionFields(s *chat.Session) []any {
 func (s *Store) Sessions() ([]chat.Session, error) {
 	return list(s, "list sessions", func(session *chat.Session) []any {
 		return append(sessionFields(session), &session.Trusted)
-	}, `SELECT `+sessionColumns+`, folder IN trusted_folders FROM sessions WHERE status != ?`, importing)
+	}, `SELECT `+sessionColumns+`, folder IN trusted_folders FROM sessions WHERE status != ?`, hidden)
 }
 
 var saveSession = `INSERT INTO sessions (` + sessionColumns + `) VALUES (` + marks(sessionColumns) + `)
@@ -30,14 +26,6 @@ var saveSession = `INSERT INTO sessions (` + sessionColumns + `) VALUES (` + mar
 // SaveSession adds or replaces a session.
 func (s *Store) SaveSession(session chat.Session) error {
 	return s.exec("save the session", saveSession, sessionFields(&session)...)
-}
-
-// DeleteSession removes a session and all that belongs to it.
-func (s *Store) DeleteSession(id string) error {
-	return s.erase("delete the session", func(tx *sqlx.Tx) error {
-		_, err := tx.Exec(`DELETE FROM sessions WHERE id = ?`, id)
-		return err
-	})
 }
 
 // Trust records that agents may run in a folder.

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { globSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Sandbox } from "./sandbox";
@@ -15,6 +15,6 @@ export async function terminal(box: Sandbox, first: string, folder = box.project
   }
   mkdirSync(folder, { recursive: true });
   await run("--session-id", first);
-  const [path] = globSync(join(box.home, ".claude/projects/*", `${id}.jsonl`));
+  const path = join(box.home, ".claude/projects", folder.replace(/[^a-z0-9]/gi, "-"), `${id}.jsonl`);
   return { id, path, say: (text: string) => run("--resume", text) };
 }
