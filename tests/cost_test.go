@@ -268,3 +268,13 @@ func TestSessionSpendIsTheServicesBill(t *testing.T) {
 	wantNear(t, "the spend", r.session().SpendUSD, r.bill("", true), 0.001)
 	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("side one", true)+r.bill("side two", true), 0.001)
 }
+
+func TestFastModeIsEstimatedAndShownAtTwiceTheRate(t *testing.T) {
+	r := newRig(t)
+	r.Model.On("", model.Reply{Text: "Quickly.", Speed: "fast"})
+	r.turn("Start")
+	estimate := r.estimate("why")
+	cost := *r.ask("why")[0].Aside.CostUSD
+	wantNear(t, "the estimate", *estimate.USD, 2*r.bill("why", false), 0.1)
+	wantNear(t, "the cost shown", cost, 2*r.bill("why", true), 0.001)
+}

@@ -98,7 +98,9 @@ func (c *chaos) script(prompt, answer string) (gated bool) {
 	case 0:
 		c.tally["failures"]++
 		replies = []model.Reply{{Status: 400, Error: "scripted failure"}}
-	case 1, 2:
+	case 1:
+		replies = []model.Reply{model.Call("Bash", "command", "sleep 2", "run_in_background", true), model.Say(answer)}
+	case 2:
 		replies = []model.Reply{model.Call("Bash", "command", "echo "+strings.ToLower(answer)), model.Say(answer)}
 	case 3, 4:
 		replies[0].Gate, c.gates, gated = prompt, append(c.gates, prompt), true

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -343,4 +344,28 @@ func TestCLIIsFoundOnTheLoginShellsPath(t *testing.T) {
 	r.wrapCLI(`[ -z "$CLAUDECODE" ] && command -v claude >/dev/null || exit 9`)
 	r.turn("Hello")
 	wantEqual(t, "answer", r.last().Text, "Answer 1.")
+}
+
+func TestUnfinishedBackgroundJobEndsNeitherAnAsideNorTheNextTurn(t *testing.T) {
+	r := newRig(t)
+	r.Model.On("serve", model.Call("Bash", "command", "sleep 604", "run_in_background", true), model.Say("Serving."))
+	r.Model.On("Is it up?", model.Say("It is."))
+	r.turn("serve")
+	wantEqual(t, "the aside's answer", r.ask("Is it up?")[1].Text, "It is.")
+	r.signal("--session-id", syscall.SIGKILL)
+	r.until("the crash to be noticed", func() bool { return r.session().Background == 0 })
+	r.turn("Is it up? Main.")
+	wantEqual(t, "the main answer", r.last().Text, "It is.")
+	wantOut(t, r.dump(), "without a reply", "open in a terminal")
+}
+
+func TestStopIsPromptWhileTheCLIIsStillGettingReady(t *testing.T) {
+	r := newRig(t)
+	r.write(".claude.json", `{"mcpServers":{"slow":{"command":"sleep","args":["605"]}}}`)
+	r.send("Hello")
+	r.until("the MCP server to start", func() bool { return len(r.processes("sleep 605")) > 0 })
+	must(t, r.Sessions.Stop(r.id))
+	r.idle()
+	wantEqual(t, "the last row", r.last().Text, "You stopped this turn.")
+	wantEqual(t, "requests", len(r.Model.Requests()), 0)
 }

@@ -76,6 +76,9 @@ func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
 		otherTools:   p.forker.Tools(p.session.Folder) != context.Setup.Tools,
 		forksMissing: r.distrusts(p.account),
 	}
+	if p.model.Rate != nil && context.Surcharge > 1 && !p.otherModel {
+		p.model.Rate = p.model.Rate.Times(context.Surcharge)
+	}
 	if p.capUSD = r.Feed.Settings().AsideCostCapUSD; p.capUSD > 0 {
 		p.ceiling = p.capUSD + max(0, question.AcceptedUSD)
 	}

@@ -94,6 +94,8 @@ type Context struct {
 	CacheSeconds int   `json:"cacheSeconds"`
 	// ReportedUSD sums the prices that the engine itself has given for the conversation.
 	ReportedUSD float64 `json:"reportedUsd,omitempty"`
+	// Surcharge is the factor by which the last response cost more than the listed rate, as in fast mode.
+	Surcharge float64 `json:"surcharge,omitempty"`
 	// Chosen is what the user had picked when the last request went out.
 	Chosen Choices `json:"chosen"`
 	Setup  Setup   `json:"setup"`

@@ -41,6 +41,14 @@ func (r Rate) Cost(usage chat.Usage) float64 {
 	return micro / 1e6
 }
 
+// Times is the rate with every price multiplied.
+func (r Rate) Times(factor float64) *Rate {
+	for _, price := range []*float64{&r.Input, &r.CacheWrite, &r.CacheWriteHour, &r.CacheRead, &r.Output} {
+		*price *= factor
+	}
+	return &r
+}
+
 // decoration is what clouds and guides put around a model's id: a region, a date, a revision, a window.
 var decoration = regexp.MustCompile(`^(.*[./])?anthropic[./]|([-@]20\d{6})?(-v\d+(:\d+)?)?(\[\w+])?$`)
 

@@ -147,6 +147,7 @@ func (l *link) billed(event engine.Billed) {
 				s.Context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, s.Context.Window)
 			}
 			s.Context.Measure(event.Usage, event.SentAt)
+			s.Context.Surcharge = event.Multiplier
 			s.Context.Setup, s.Context.Chosen = l.setup, l.chosen
 		}
 	})

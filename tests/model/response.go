@@ -56,7 +56,7 @@ func (r *response) writeMessage() {
 	r.event("message_start", object{"message": object{
 		"id": newID("msg_"), "type": "message", "role": "assistant", "model": r.request.Model, "content": []any{},
 		"usage": object{
-			"input_tokens": usage.Input, "output_tokens": 1, "cache_read_input_tokens": usage.CacheRead,
+			"input_tokens": usage.Input, "output_tokens": 1, "speed": cmp.Or(r.reply.Speed, "standard"), "cache_read_input_tokens": usage.CacheRead,
 			"cache_creation_input_tokens": usage.CacheWrite + usage.CacheWriteHour,
 			"cache_creation":              object{"ephemeral_5m_input_tokens": usage.CacheWrite, "ephemeral_1h_input_tokens": usage.CacheWriteHour},
 		},

@@ -23,6 +23,8 @@ type Reply struct {
 	// Chunk is the number of characters in a delta, 24 if unset, and PauseMillis the wait before each.
 	Chunk       int `json:"chunk,omitempty"`
 	PauseMillis int `json:"pauseMillis,omitempty"`
+	// Speed is reported with the usage. "fast" doubles the price.
+	Speed string `json:"speed,omitempty"`
 	// Gate holds the response after its text, until it is released.
 	Gate string `json:"gate,omitempty"`
 	// Status fails the request with that code and the message Error.

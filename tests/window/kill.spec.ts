@@ -138,7 +138,7 @@ test("a killed app loses nothing that it acknowledged, and leaves nothing runnin
       expect(rows.filter(({ state }) => state === "running")).toEqual([]);
       const job = rows.find(({ text }) => text === `main job ${round}`);
       const ending = rows.findLast(({ turnId }) => turnId === job?.turnId);
-      if (job && ending?.text !== words) expect(ending?.state).toBe("interrupted");
+      if (job && ending?.text !== words) expect(ending?.state, JSON.stringify(rows.slice(-6))).toBe("interrupted");
       tally.interrupted += Number(ending?.state === "interrupted");
       tally.acknowledged += acknowledged.length;
       for (const { id } of queue) await window.bound("CancelQueued", sessionId, id);

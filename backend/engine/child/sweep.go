@@ -51,8 +51,10 @@ func hasTag(pid int32, tag string) bool {
 func (h *Host) Foreign(pid int32, by time.Time) bool {
 	// A later process may have been given the number. The system dates each from its boot time, which drifts.
 	const drift = time.Minute
-	began, err := (&process.Process{Pid: pid}).CreateTime()
-	return err == nil && began <= by.Add(drift).UnixMilli() && !hasTag(pid, h.tag)
+	other := &process.Process{Pid: pid}
+	began, err := other.CreateTime()
+	status, _ := other.Status() // Windows gives none, and has no zombies.
+	return err == nil && !slices.Contains(status, process.Zombie) && began <= by.Add(drift).UnixMilli() && !hasTag(pid, h.tag)
 }
 
 func withDescendants(family []int32) []int32 {

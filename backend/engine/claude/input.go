@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
@@ -22,8 +21,12 @@ func (p *process) begin(context string, input engine.Input) error {
 		options = object{"client_composed": true}
 	}
 	p.decoder.interrupted.Store(false)
+	id := cmp.Or(input.ID, uuid.NewString())
+	p.mu.Lock()
+	p.sent = sent{id: id}
+	p.mu.Unlock()
 	p.busy()
-	return p.say(cmp.Or(input.ID, uuid.NewString()), contentOf(context, input), options)
+	return p.say(id, contentOf(context, input), options)
 }
 
 // Tell implements engine.Process.
@@ -33,24 +36,6 @@ func (p *process) Tell(text string) error {
 	p.told[id] = true
 	p.mu.Unlock()
 	return p.say(id, contentOf(text, engine.Input{}), object{"shouldQuery": false, "client_composed": true})
-}
-
-// result ends a turn, unless it closes nothing but a Tell, which the CLI also treats as one.
-func (p *process) result(message gjson.Result) {
-	ids := stringsOf(message.Get("user_message_uuids"))
-	p.mu.Lock()
-	onlyTold, inTurn := len(ids) > 0, p.pulse.timer != nil
-	for _, id := range ids {
-		onlyTold = onlyTold && p.told[id]
-		delete(p.told, id)
-	}
-	p.mu.Unlock()
-	if !onlyTold {
-		p.idle()
-		p.decoder.result(message)
-	} else if !inTurn {
-		p.decoder.emit(engine.Advanced{Tip: ids[len(ids)-1]})
-	}
 }
 
 func (p *process) say(id string, content []object, options object) error {

@@ -44,6 +44,7 @@ type process struct {
 	awaited  map[string]func(gjson.Result, error)
 	prompts  map[string]prompt
 	told     map[string]bool
+	sent     sent
 	pulse    pulse
 }
 
@@ -142,6 +143,8 @@ func (p *process) take(data []byte, cut bool) error {
 		p.asked(message.Get("request_id").Str, message.Get("request"))
 	case "control_cancel_request":
 		p.withdraw(message.Get("request_id").Str)
+	case "command_lifecycle":
+		p.progressed(message.Get("command_uuid").Str, message.Get("state").Str)
 	case "result":
 		if p.started.Load() {
 			p.result(message)

@@ -124,6 +124,7 @@ export namespace chat {
 	    cachedAt: number;
 	    cacheSeconds: number;
 	    reportedUsd?: number;
+	    surcharge?: number;
 	    chosen: Choices;
 	    setup: Setup;
 	}
