@@ -3,9 +3,10 @@ package tests
 import (
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine/claude"
@@ -19,14 +20,12 @@ func (r *rig) wrapCLI(code string) {
 	r.write(filepath.Join(r.Bin, "claude"), "#!/bin/sh\n"+code+"\nexec '"+sandbox.Claude()+"' \"$@\"\n")
 }
 
-func (r *rig) signal(text string, signal syscall.Signal) {
+func (r *rig) signal(text string, signal func(*process.Process) error) {
 	r.t.Helper()
 	found := r.processes(text)
 	wantEqual(r.t, "processes to signal", len(found), 1)
 	for pid := range found {
-		victim, err := os.FindProcess(int(pid))
-		must(r.t, err)
-		must(r.t, victim.Signal(signal))
+		must(r.t, signal(&process.Process{Pid: pid}))
 	}
 }
 
@@ -84,7 +83,7 @@ func TestAsideThatFailsAfterAnAnswerKeepsIt(t *testing.T) {
 	r.Model.On("crash", model.Reply{Text: "Before the crash.", Gate: "never"})
 	outcome := r.asking("crash")
 	r.rowWith("Before the crash.")
-	r.signal("--fork-session", syscall.SIGKILL)
+	r.signal("--fork-session", (*process.Process).Kill)
 	must(t, outcome())
 	wantIn(t, r.aside("crash")[2].Text, "hit a snag", "killed")
 }
@@ -116,7 +115,7 @@ func TestCrashedCLIIsNamedAndTheSessionGoesOn(t *testing.T) {
 	r.Model.On("doomed", model.Reply{Text: "Half a thought", Gate: "never"})
 	r.send("doomed")
 	r.rowWith("Half a thought")
-	r.signal("--session-id", syscall.SIGKILL)
+	r.signal("--session-id", (*process.Process).Kill)
 	r.idle()
 	wantIn(t, r.last().Text, "Claude Code ended unexpectedly", "killed")
 	wantEqual(t, "the cut row", r.rowWith("Half a thought").State, chat.Failed)
@@ -132,7 +131,7 @@ func TestHungCLIIsEndedButASlowModelIsNot(t *testing.T) {
 	r.Model.On("slow", model.Reply{Text: "Here.", PauseMillis: 2600})
 	r.turn("slow")
 	wantEqual(t, "the slow answer", r.last().Text, "Here.")
-	r.signal("--session-id", syscall.SIGSTOP)
+	r.signal("--session-id", (*process.Process).Suspend)
 	r.turn("Anyone there?")
 	wantIn(t, r.last().Text, "stopped responding")
 	wantEqual(t, "processes", len(r.processes("")), 0)
@@ -143,7 +142,7 @@ func TestStopEndsACLIThatIgnoresIt(t *testing.T) {
 	r.Model.On("stuck", model.Reply{Text: "Stuck here", Gate: "never"})
 	r.send("stuck")
 	r.rowWith("Stuck here")
-	r.signal("--session-id", syscall.SIGSTOP)
+	r.signal("--session-id", (*process.Process).Suspend)
 	must(t, r.Sessions.Stop(r.id))
 	r.idle()
 	wantIn(t, r.last().Text, "didn't respond")

@@ -6,9 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/tests/model"
@@ -352,7 +353,7 @@ func TestUnfinishedBackgroundJobEndsNeitherAnAsideNorTheNextTurn(t *testing.T) {
 	r.Model.On("Is it up?", model.Say("It is."))
 	r.turn("serve")
 	wantEqual(t, "the aside's answer", r.ask("Is it up?")[1].Text, "It is.")
-	r.signal("--session-id", syscall.SIGKILL)
+	r.signal("--session-id", (*process.Process).Kill)
 	r.until("the crash to be noticed", func() bool { return r.session().Background == 0 })
 	r.turn("Is it up? Main.")
 	wantEqual(t, "the main answer", r.last().Text, "It is.")
