@@ -65,7 +65,8 @@ func Open(options Options) (_ *Backend, err error) {
 			b.Close()
 		}
 	}()
-	scratch := filepath.Join(options.Folder, "scratch")
+	// It is emptied at each start, so its name is one that no folder of the user's has.
+	scratch := filepath.Join(options.Folder, "asides.tmp")
 	claude.New(claude.Config{Host: b.Host, Scratch: scratch}).RemoveOrphans()
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return nil, chat.Refuse("Asides can't write to its data folder: %v.", err)

@@ -246,7 +246,9 @@ func BenchmarkExport(b *testing.B) {
 		rows := len(r.rows())
 		for _, format := range []export.Format{export.Markdown, export.JSON} {
 			b.Run(fmt.Sprintf("%d rows as %s", rows, format), func(b *testing.B) {
-				watch(b, func() { must(b, r.Export(r.id, export.Options{Format: format, Asides: true}, filepath.Join(r.Home, "export"))) })
+				watch(b, func() {
+					must(b, r.Export(r.id, export.Options{Format: format, Asides: true}, filepath.Join(r.Home, "export")))
+				})
 			})
 		}
 	}

@@ -185,7 +185,7 @@ func (c *chaos) checkFiles() {
 		}
 		return err
 	}))
-	for _, folder := range []string{filepath.Join(c.Data, "scratch"), filepath.Join(c.Home, ".claude/sessions"), filepath.Join(c.Home, ".claude/shell-snapshots")} {
+	for _, folder := range []string{filepath.Join(c.Data, "asides.tmp"), filepath.Join(c.Home, ".claude/sessions"), filepath.Join(c.Home, ".claude/shell-snapshots")} {
 		if left, _ := os.ReadDir(folder); len(left) > 0 {
 			c.t.Errorf("%s holds %v", folder, left)
 		}

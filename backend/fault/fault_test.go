@@ -44,7 +44,7 @@ func TestCrashIsLoggedAtTheNextStartWithoutItsWords(t *testing.T) {
 		t.Fatal("it did not crash")
 	}
 	OpenLog(folder, "1.2.3")
-	dump, _ := os.ReadFile(filepath.Join(folder, "crash"))
+	dump, _ := os.ReadFile(LogPath(folder) + ".crash")
 	if log := logOf(t, folder); !strings.Contains(log, "fault.explode:") || strings.Contains(log+string(dump), "secret") {
 		t.Errorf("the log is %s, and the dump %s", log, dump)
 	}
@@ -57,7 +57,7 @@ func TestLogRotates(t *testing.T) {
 		Note(strings.Repeat("go on ", 150), errors.New("failed"))
 	}
 	log := logOf(t, folder)
-	if files, _ := os.ReadDir(filepath.Dir(LogPath(folder))); len(files) != 2 || len(log) > 1<<20 {
+	if files, _ := os.ReadDir(filepath.Dir(LogPath(folder))); len(files) != 3 || len(log) > 1<<20 {
 		t.Errorf("the files are %v, and the newest has %d bytes", files, len(log))
 	}
 }

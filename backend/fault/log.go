@@ -37,7 +37,7 @@ func OpenLog(folder, version string) {
 	outlets.version, outlets.file = version, &lumberjack.Logger{Filename: path, MaxSize: 1, MaxBackups: 3}
 
 	// What no recover can catch, the runtime writes here as it dies.
-	dump := filepath.Join(folder, "crash")
+	dump := path + ".crash"
 	if last, _ := os.ReadFile(dump); len(last) > 0 {
 		outlets.crash = &entry{action: "run", causes: []string{"fatal error"}, stack: stackOf(string(last))}
 		write(*outlets.crash)

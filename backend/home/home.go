@@ -17,9 +17,11 @@ import (
 	"github.com/asides-app/asides/backend/fault"
 )
 
+func usualFolder() string { return filepath.Join(xdg.DataHome, "asides") }
+
 // Folder is $ASIDES_HOME, or else a folder in the platform's place for data.
 func Folder() string {
-	folder := cmp.Or(os.Getenv("ASIDES_HOME"), filepath.Join(xdg.DataHome, "asides"))
+	folder := cmp.Or(os.Getenv("ASIDES_HOME"), usualFolder())
 	absolute, _ := filepath.Abs(folder) // It fails only if the working folder has been deleted.
 	return cmp.Or(absolute, folder)
 }
@@ -40,6 +42,10 @@ func inbox(folder string) string { return filepath.Join(folder, "inbox") }
 // Claim makes the folder, private to the user, and locks it.
 func Claim(folder string) (*Owner, error) {
 	owner := &Owner{folder: folder, lock: flock.New(filepath.Join(folder, "lock"))}
+	// The web view may have made the usual folder, open to all. A folder that holds other things is not ours to close.
+	if entries, err := os.ReadDir(folder); err == nil && (len(entries) == 0 || folder == usualFolder()) {
+		_ = os.Chmod(folder, 0o700) // The files in it are private either way.
+	}
 	err := os.MkdirAll(inbox(folder), 0o700)
 	if err == nil {
 		var locked bool

@@ -42,6 +42,8 @@ export async function openSandbox() {
     release: (gate: string) => post(`/release/${gate}`),
     forgetCache: () => post("/forget"),
     requests,
+    /** The requests since the last call, without their bodies. */
+    drain: async (): Promise<Request[]> => (await post("/drain")).json(),
     /** The newest request whose last user text holds the words, once there is one. */
     request: (words: string) =>
       until(

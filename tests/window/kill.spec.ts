@@ -153,7 +153,7 @@ test("a killed app loses nothing that it acknowledged, and leaves nothing runnin
         await window.bound("DeleteSession", imported.id);
       }
       rmSync(transcript.path);
-      await fetch(`${box.url}/drain`, { method: "POST" });
+      await box.drain();
     }
   } finally {
     await window.close();

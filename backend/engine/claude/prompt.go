@@ -52,7 +52,10 @@ func grantOf(request gjson.Result, kind chat.ToolKind) (g grant) {
 	return g
 }
 
-var ruleEscapes = strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`)
+var (
+	ruleEscapes   = strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`)
+	ruleUnescapes = strings.NewReplacer(`\\`, `\`, `\(`, `(`, `\)`, `)`)
+)
 
 func ruleOf(rule gjson.Result) string {
 	if content := rule.Get("ruleContent").Str; content != "" {
@@ -62,7 +65,10 @@ func ruleOf(rule gjson.Result) string {
 }
 
 func (g grant) String() string {
-	parts := append([]string{}, g.Rules...)
+	var parts []string
+	for _, rule := range g.Rules {
+		parts = append(parts, ruleUnescapes.Replace(rule))
+	}
 	for _, folder := range g.Folders {
 		parts = append(parts, "files in "+folder)
 	}

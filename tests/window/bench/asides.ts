@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Display } from "../../harness/display";
 import { REPOSITORY } from "../../harness/programs";
-import { openSandbox, type Request, type Sandbox } from "../../harness/sandbox";
+import { openSandbox, type Sandbox } from "../../harness/sandbox";
 import { RealWindow } from "../driver";
 import { forkOf } from "./cli";
 import { median, ms, row, times } from "./figures";
@@ -25,12 +25,8 @@ const WATCH = `(addEventListener("keydown", (event) => {
   if (event.key === "Enter") window.enter = { at: Date.now() - (performance.now() - event.timeStamp) };
 }, true), true)`;
 
-async function drain(box: Sandbox): Promise<(Request & { usage: Record<string, number> })[]> {
-  return (await fetch(`${box.url}/drain`, { method: "POST" })).json();
-}
-
 /** How long after a moment the first request since the last drain reached the model. */
-const arrival = async (box: Sandbox, since: number) => Date.parse((await drain(box))[0].at) - since;
+const arrival = async (box: Sandbox, since: number) => Date.parse((await box.drain())[0].at) - since;
 
 async function converse(window: RealWindow, box: Sandbox, turns: number) {
   const { sessionId } = await window.bound("Boot");
@@ -39,7 +35,7 @@ async function converse(window: RealWindow, box: Sandbox, turns: number) {
   for (let turn = 0; turn < turns; turn++) {
     await window.bound("SendMessage", sessionId, `Turn ${turn}: ${prose.substr((turn * 977) % 50_000, 2600)}`, [], 0);
     await window.until(session);
-    await drain(box);
+    await box.drain();
   }
   return window.until(session);
 }
@@ -52,7 +48,7 @@ async function measure(display: Display, { name, turns, mcp, target }: (typeof C
   try {
     await window.click("Trust folder");
     await window.lacks("Trust folder");
-    const { conversationId, context } = await converse(window, box, turns);
+    const { id, conversationId, context } = await converse(window, box, turns);
     const running = forkOf(box, conversationId);
     await running.say("Get ready.");
     await window.evaluate(WATCH);
@@ -60,14 +56,16 @@ async function measure(display: Display, { name, turns, mcp, target }: (typeof C
     await window.click("Aside Mode");
     await window.has("Back to main chat");
 
-    const [ours, onSend, builtIn]: number[][] = [[], [], []];
+    const [ours, onSend, builtIn, crossing]: number[][] = [[], [], [], []];
     for (let round = 0; round < ROUNDS; round++) {
       await window.type(`Why ${round}?`);
       await setTimeout(TYPING_MILLIS);
-      await drain(box);
+      await box.drain();
       await window.key("Return");
       await setTimeout(QUIET_MILLIS + TYPING_MILLIS);
-      ours.push(await arrival(box, await window.evaluate("enter.at")));
+      const enter = await window.evaluate("enter.at");
+      ours.push(await arrival(box, enter));
+      crossing.push((await window.bound("Asides", id))[0].createdAt - enter);
 
       let start = Date.now();
       const fork = forkOf(box, conversationId);
@@ -87,6 +85,7 @@ async function measure(display: Display, { name, turns, mcp, target }: (typeof C
       `${ms(a)}; spawned on Send ${ms(b)} (${times(b, a)}); side_question ${ms(c)}`,
       `${target}×`,
     );
+    row("… of which Enter to the backend's row", ms(median(crossing)), "");
   } finally {
     await window.close();
     await box.close();

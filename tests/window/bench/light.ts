@@ -1,35 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Display } from "../../harness/display";
 import type { Sandbox } from "../../harness/sandbox";
 import { type Launch, RealWindow } from "../driver";
 import { median, ms, row, times } from "./figures";
+import { megabytes, ticks, total } from "./usage";
 
 const STARTS = 7;
 const START_MILLIS = 2500;
 const SETTLING_MILLIS = 30_000;
 const IDLE_MILLIS = 20_000;
 const TICKS_A_SECOND = 100;
-
-const read = (pid: number, file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
-
-/** A process and its descendants, apart from agent CLIs. */
-function family(pid: number): number[] {
-  if (read(pid, "comm").startsWith("claude")) return [];
-  const children = readdirSync(`/proc/${pid}/task`).flatMap(
-    (task) => read(pid, `task/${task}/children`).match(/\d+/g) ?? [],
-  );
-  return [pid, ...children.map(Number).flatMap(family)];
-}
-
-const total = (pid: number, of: (pid: number) => number) => family(pid).reduce((sum, each) => sum + of(each), 0);
-
-const megabytes = (pid: number) => Number(read(pid, "smaps_rollup").match(/^Pss: +(\d+)/m)?.[1]) / 1024;
-
-function ticks(pid: number) {
-  const [user, system] = read(pid, "stat").split(") ")[1].split(" ").slice(11);
-  return Number(user) + Number(system);
-}
 
 /** Start-up and idle cost, against an empty window. The two take turns, so that both meet the same load. */
 export async function light(box: Sandbox, display: Display) {

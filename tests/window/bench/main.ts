@@ -1,5 +1,5 @@
 // Measures the production binary in a real window. Name figures to take only those: asides, light, opening, search,
-// large, streaming, typing. --messages sets the size of the database.
+// large, streaming, typing, features, day. --messages sets the size of the database.
 import { execFileSync } from "node:child_process";
 import { availableParallelism, loadavg } from "node:os";
 import { parseArgs } from "node:util";
@@ -7,6 +7,8 @@ import { startDisplay } from "../../harness/display";
 import { program } from "../../harness/programs";
 import { openSandbox } from "../../harness/sandbox";
 import { asides } from "./asides";
+import { day } from "./day";
+import { features } from "./features";
 import { row } from "./figures";
 import { light } from "./light";
 import { SPEEDS, speed } from "./speed";
@@ -39,6 +41,8 @@ try {
   if (wanted("light")) await light(box, display);
   const measures = Object.entries(SPEEDS).flatMap(([name, measure]) => (wanted(name) ? [measure] : []));
   if (measures.length > 0) await speed(box, display, measures);
+  if (wanted("features")) await features(display);
+  if (wanted("day")) await day(display);
 } finally {
   await display.close();
   await box.close();
