@@ -2,13 +2,11 @@ package claude
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/gjson"
-
-	"github.com/asides-app/asides/backend/chat"
 )
 
 // maxEntryBytes is the longest transcript line that is read. It is also the most that one request can carry.
@@ -58,18 +56,16 @@ const (
 	interruption
 )
 
-var (
-	tagged = regexp.MustCompile(`(?s)<([a-z-]+)>(.*?)</[a-z-]+>`)
-	colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
-)
-
-// tags reads the CLI's markup, such as <command-name>/clear</command-name>.
-func tags(text string) map[string]string {
-	found := map[string]string{}
-	for _, match := range tagged.FindAllStringSubmatch(chat.Clip(text, chat.MaxTextBytes), -1) {
-		found[match[1]] = strings.TrimSpace(colour.ReplaceAllString(match[2], ""))
+// tagged reads the CLI's markup, such as <command-name>/clear</command-name>, and joins the parts named.
+func tagged(text, separator string, names ...string) string {
+	var parts []string
+	for _, name := range names {
+		_, rest, _ := strings.Cut(text, "<"+name+">")
+		if part, _, _ := strings.Cut(rest, "</"+name+">"); part != "" {
+			parts = append(parts, part)
+		}
 	}
-	return found
+	return strings.TrimSpace(ansi.Strip(strings.Join(parts, separator)))
 }
 
 // said is the voice of a user's entry, and its text as the user saw it.
@@ -99,15 +95,13 @@ func wording(content gjson.Result, origin string) (voice, string) {
 	case starts("[Request interrupted by user"):
 		return interruption, "You stopped this turn."
 	case starts("<command-name>"), starts("<command-message>"):
-		found := tags(text)
-		return typed, strings.TrimSpace(found["command-name"] + " " + found["command-args"])
+		return typed, tagged(text, " ", "command-name", "command-args")
 	case starts("<bash-input>"):
-		return typed, "! " + tags(text)["bash-input"]
+		return typed, "! " + tagged(text, "", "bash-input")
 	case starts("<local-command-std"), starts("<bash-std"):
-		found := tags(text)
-		return remark, strings.TrimSpace(found["local-command-stdout"] + found["bash-stdout"] + "\n" + found["local-command-stderr"] + found["bash-stderr"])
+		return remark, tagged(text, "\n", "local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr")
 	case starts("<task-notification>"):
-		return remark, tags(text)["summary"]
+		return remark, tagged(text, "", "summary")
 	case origin != "" && origin != "human":
 		return remark, text
 	}
