@@ -231,16 +231,16 @@ func BenchmarkImport(b *testing.B) {
 			})
 			b.ReportMetric(medianMillis(worst[:1]), "ms-page-worst")
 			b.ReportMetric(medianMillis(worst[1:2]), "ms-send-worst")
+			b.ReportMetric(timed(func() { must(b, r.Store.IndexBacklog(b.Context())) }).Seconds(), "s-more-to-index")
 			r.id = sessionID
 			b.ReportMetric(float64(len(r.rows())), "rows")
 			b.ReportMetric(float64(timed(func() { must(b, r.Sessions.CatchUp(r.id)) }).Microseconds()), "µs-unchanged")
-			b.ReportMetric(timed(func() { must(b, r.Store.IndexBacklog(b.Context())) }).Seconds(), "s-more-to-index")
 		})
 	}
 }
 
 func BenchmarkExport(b *testing.B) {
-	for _, size := range []int{15e6, 150e6} {
+	for _, size := range []int{28e6, 280e6} {
 		r := newRig(b)
 		(&terminal{r: r, id: newForger(r).transcript(size, 12, 800)}).bring()
 		rows := len(r.rows())
