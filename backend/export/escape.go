@@ -73,7 +73,8 @@ func inert(message string) string {
 		}
 	}
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if span, ok := node.(*ast.Text); ok && entering && node.Parent().Kind() == ast.KindCodeSpan {
+		// Only a span's first line is safe: a tag at the start of a later one would end the paragraph.
+		if span, ok := node.FirstChild().(*ast.Text); ok && entering && node.Kind() == ast.KindCodeSpan {
 			keep(span.Segment)
 		} else if entering && node.IsRaw() && node.Type() == ast.TypeBlock {
 			for i := range node.Lines().Len() {

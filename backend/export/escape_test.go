@@ -18,6 +18,7 @@ var messages = map[string]string{
 	"```html\n<p>![x](y)</p>\n```\n<p>":           "```html\n<p>![x](y)</p>\n```\n\\<p>",
 	"- item\n\n      <code>\n\n  <b>":             "- item\n\n      <code>\n\n  \\<b>",
 	"Cut off:\n~~~~go\nif a<b {":                  "Cut off:\n~~~~go\nif a<b {\n~~~~",
+	"`\n<p `":                                     "`\n\\<p `",
 	"```":                                         "```\n```",
 	"| a | b |\n|---|---|\n| `x | <img src=y>` |": "| a | b |\n|---|---|\n| `x | \\<img src=y>` |",
 }
