@@ -86,7 +86,8 @@ func Open(options Options) (_ *Backend, err error) {
 	b.Imports = imports.Open(ctx, imports.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts})
 	b.closers = append(b.closers, b.Imports.Close)
 	b.Sessions, err = session.Open(ctx, session.Config{
-		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Imports.CatchUp, Home: b.Host.Home(), IdleAfter: idle,
+		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Imports.CatchUp, IndexSoon: b.Imports.IndexSoon,
+		Home: b.Host.Home(), IdleAfter: idle,
 	})
 	if err != nil {
 		return nil, err

@@ -217,8 +217,14 @@ func TestContinueAsNewSessionLeavesTheParentUnchanged(t *testing.T) {
 	wantIn(t, r.request("In the child").Body, "Second", "BADGER", "STOAT", `"type":"image"`)
 	wantOut(t, r.request("In the child").Body, "Said later", "FERRET", "earlier-conversation")
 	wantEqual(t, "the copied answer's group", r.rowWith("STOAT").SidechainGroupID, "")
-	_, err = r.Store.Files(chat.IDs(r.rows()[0].Attachments))
+	files, err := r.Store.Files(chat.IDs(r.rows()[0].Attachments))
 	must(t, err)
+	wantEqual(t, "the copied file", string(files[2].Data), "MAINFILE")
+	wantOut(t, r.dump(), "Said later", "FERRET")
+	r.until("the copy to be searchable", func() bool {
+		hits, err := r.Store.Search("badger", 10)
+		return err == nil && len(hits) == 1
+	})
 }
 
 func TestDeletedAsideLeavesNoRowFileOrSearchEntry(t *testing.T) {

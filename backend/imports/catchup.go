@@ -44,7 +44,7 @@ func (im *Importer) CatchUp(sessionID string) (moved bool, err error) {
 		Path: mark.Path, Folder: session.Folder, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
 	})
 	if rows.bulk {
-		defer im.wakeIndexing()
+		defer im.IndexSoon()
 	}
 	if err == nil && result.Moved {
 		if err = rows.show(); err == nil {

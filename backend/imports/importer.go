@@ -86,7 +86,8 @@ func (im *Importer) index() {
 	}
 }
 
-func (im *Importer) wakeIndexing() {
+// IndexSoon makes the rows that were stored in bulk searchable, in the background.
+func (im *Importer) IndexSoon() {
 	select {
 	case im.backlog <- struct{}{}:
 	default:
@@ -176,7 +177,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 		session, err = im.Feed.AddSession(session)
 	}
 	if err == nil {
-		im.wakeIndexing()
+		im.IndexSoon()
 		return session, nil
 	}
 	if im.discard(session.ID); ctx.Err() != nil {

@@ -36,13 +36,11 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 		// The parent has moved on, so its cache is of a longer conversation.
 		session.Context.Sent, session.Context.Fresh, session.Context.CachedAt = question.Aside.AnchorTokens, 0, 0
 	}
-	if _, err := all.Feed.AddSession(session); err != nil {
+	if err := all.addCopy(session, question); err != nil {
 		return chat.Session{}, err
 	}
+	defer all.IndexSoon()
 	t, err := all.thread(session.ID)
-	if err == nil {
-		err = all.Store.CopyThread(question, session.ID)
-	}
 	if err == nil {
 		err = t.branch(ready, parent, rows)
 	}
@@ -50,6 +48,21 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 		return chat.Session{}, errors.Join(err, all.Delete(session.ID))
 	}
 	return all.Feed.Session(session.ID)
+}
+
+// addCopy lists the session only once it has all of its rows.
+func (all *Threads) addCopy(session chat.Session, question chat.Message) error {
+	err := all.Store.SaveHidden(session)
+	if err == nil {
+		err = all.Store.CopyThread(all.ctx, question, session.ID)
+	}
+	if err == nil {
+		_, err = all.Feed.AddSession(session)
+	}
+	if err != nil {
+		return errors.Join(err, all.Store.EraseSession(all.ctx, session.ID))
+	}
+	return nil
 }
 
 // branch copies the engine's conversation now, since the parent may be compacted or expire later.

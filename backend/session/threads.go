@@ -29,6 +29,8 @@ type Config struct {
 	Accounts *account.Book
 	// CatchUp adds what a terminal has added to a session's conversation, and reports whether there was any.
 	CatchUp func(id string) (moved bool, err error)
+	// IndexSoon makes copied rows searchable.
+	IndexSoon func()
 	// Home is what ~ stands for.
 	Home string
 	// IdleAfter is how long a process with nothing to do is kept.

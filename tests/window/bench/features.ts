@@ -61,7 +61,13 @@ async function timeAll(display: Display, scale: number) {
       );
       const [{ id: copy }] = (await window.bound("Boot")).sessions;
       await time("Switch session", click(`Name ${round}`), `${find("h1")}.textContent === "Name ${round}"`);
-      await time("Delete a session", bound("DeleteSession", copy), `!${window.control(`Side ${round}`)}`);
+      await time(
+        "Delete a session",
+        `(bench.erased = ${bound("DeleteSession", copy)})`,
+        `!${window.control(`Side ${round}`)}`,
+      );
+      // Its rows are erased in the background, which would slow what is timed next.
+      await window.evaluate("bench.erased");
       const [{ sidechainGroupId }] = await window.bound("Asides", sessionId);
       await time(
         "Delete an aside",
