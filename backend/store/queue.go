@@ -37,5 +37,5 @@ func (s *Store) DeleteQueued(id string) error { return s.exec("cancel the messag
 func (s *Store) HoldDue(sessionID string) (sessionIDs []string, err error) {
 	err = s.writer.Select(&sessionIDs, `UPDATE queued_messages SET held = 1
 		WHERE NOT held AND due_at <= ?1 AND ?2 IN ('', session_id) RETURNING session_id`, chat.Now(), sessionID)
-	return sessionIDs, failed("hold the queue", err)
+	return sessionIDs, s.failed("hold the queue", err)
 }

@@ -5,19 +5,15 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/jmoiron/sqlx"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/asides-app/asides/backend/chat"
-	"github.com/asides-app/asides/backend/fault"
-	"github.com/asides-app/asides/migrations"
 )
 
 // FileName is the database's name in the data folder.
@@ -26,6 +22,8 @@ const FileName = "asides.db"
 // Store is the database. Writes take turns on one connection, and reads never wait for them.
 type Store struct {
 	writer, reader *sqlx.DB
+	// damaged is set once a query has met damage. Nothing is written from then on.
+	damaged atomic.Bool
 }
 
 // Open opens the database in a folder, creating or migrating it as needed.
@@ -36,7 +34,8 @@ func Open(folder string) (*Store, error) {
 	if err != nil {
 		return nil, chat.Refuse("Asides can't open its database: %v.", err)
 	}
-	if err := file.Close(); err != nil {
+	info, err := file.Stat()
+	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
 	s := &Store{
@@ -45,7 +44,15 @@ func Open(folder string) (*Store, error) {
 		reader: connect(path, "_pragma=query_only(1)"),
 	}
 	s.writer.SetMaxOpenConns(1)
-	if err := migrate(s.writer.DB, path); err != nil {
+	// Reading a larger one whole would slow the start. Its damage is found when a query meets it.
+	const checkedUpTo = 2 << 20
+	if info.Size() > 0 && info.Size() <= checkedUpTo {
+		err = checkPages(s.reader)
+	}
+	if err == nil {
+		err = migrate(s.writer.DB, path)
+	}
+	if err != nil {
 		return nil, errors.Join(explain(err), s.Close())
 	}
 	return s, nil
@@ -60,63 +67,28 @@ func connect(path, options string) *sqlx.DB {
 // Close ends both connections.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
-// Check reads the whole database in a folder, without changing it, and reports any damage.
-func Check(folder string) (err error) {
-	db := connect(filepath.Join(folder, FileName), "mode=ro")
-	defer func() { err = errors.Join(err, db.Close()) }()
-	var verdict string
-	if err := db.Get(&verdict, `PRAGMA quick_check(1)`); err != nil {
-		return explain(err)
-	}
-	if verdict != "ok" {
-		return errDamaged
-	}
-	var current int64
-	if err := db.Get(&current, `SELECT max(version_id) FROM goose_db_version`); err != nil {
-		return explain(err)
-	}
-	known, err := fs.Glob(migrations.Files, "*.sql")
-	return errors.Join(err, checkFormat(current, int64(len(known))))
-}
-
-var errDamaged = chat.Refuse("The database is damaged, and Asides has left it as it is. "+
-	"Restore %s from a backup, or move it out of the data folder to start afresh.", FileName)
-
-// explain turns the failures that a user can act on into sentences.
-func explain(err error) error {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	switch failure.Code() & 0xff {
-	case sqlite3.SQLITE_FULL:
-		return chat.Refuse("The disk is full, so Asides can't save. Free some space and try again.")
-	case sqlite3.SQLITE_IOERR:
-		return chat.Refuse("Asides can't write to its database. The disk may be full or failing.")
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return errDamaged
-	}
-	return err
-}
-
-func failed(action string, err error) error { return fault.During(action, explain(err)) }
-
 func (s *Store) exec(action, query string, args ...any) error {
+	if s.damaged.Load() {
+		return errDamaged
+	}
 	_, err := s.writer.Exec(query, args...)
-	return failed(action, err)
+	return s.failed(action, err)
 }
 
 // write runs change in one transaction.
 func (s *Store) write(action string, change func(*sqlx.Tx) error) error {
+	if s.damaged.Load() {
+		return errDamaged
+	}
 	tx, err := s.writer.BeginTxx(context.Background(), nil)
 	if err != nil {
-		return failed(action, err)
+		return s.failed(action, err)
 	}
 	defer tx.Rollback() //nolint:errcheck // It has nothing to undo after a commit.
 	if err := change(tx); err != nil {
-		return failed(action, err)
+		return s.failed(action, err)
 	}
-	return failed(action, tx.Commit())
+	return s.failed(action, tx.Commit())
 }
 
 // erase runs a deletion, then empties the write-ahead log, which still holds what was deleted.
@@ -131,18 +103,18 @@ func (s *Store) erase(action string, change func(*sqlx.Tx) error) error {
 func list[T any](s *Store, action string, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := s.reader.Query(query, args...)
 	if err != nil {
-		return nil, failed(action, err)
+		return nil, s.failed(action, err)
 	}
 	defer rows.Close()
 	items := []T{}
 	for rows.Next() {
 		var item T
 		if err := rows.Scan(fields(&item)...); err != nil {
-			return nil, failed(action, err)
+			return nil, s.failed(action, err)
 		}
 		items = append(items, item)
 	}
-	return items, failed(action, rows.Err())
+	return items, s.failed(action, rows.Err())
 }
 
 // optional reads one value, and leaves the destination alone when there is no row.
@@ -151,7 +123,7 @@ func (s *Store) optional(action string, into any, query string, args ...any) err
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}
-	return failed(action, err)
+	return s.failed(action, err)
 }
 
 // marks returns one placeholder for each of a list of columns.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -94,6 +95,10 @@ func TestUnusableDatabaseIsNamedAndLeftAsItIs(t *testing.T) {
 			s.writer.MustExec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
 			must(t, s.Close())
 		},
+		"is damaged": func(s *Store, path string) {
+			must(t, s.Close())
+			scribble(t, path, "one")
+		},
 		"damaged": func(s *Store, path string) {
 			must(t, s.Close())
 			must(t, os.WriteFile(path, bytes.Repeat([]byte("not a database "), 1000), 0o600))
@@ -109,6 +114,31 @@ func TestUnusableDatabaseIsNamedAndLeftAsItIs(t *testing.T) {
 			t.Errorf("%s: the file was changed", want)
 		}
 	}
+}
+
+// scribble overwrites the pages that hold a text.
+func scribble(t *testing.T, path, text string) {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	for page := range slices.Chunk(data, 4096) {
+		if bytes.Contains(page, []byte("operatortextdone")) && bytes.Contains(page, []byte(text)) {
+			copy(page, bytes.Repeat([]byte{0xff}, len(page)))
+		}
+	}
+	must(t, os.WriteFile(path, data, 0o600))
+}
+
+func TestNothingIsWrittenOnceAQueryHasMetDamage(t *testing.T) {
+	s, folder := filled(t, "one")
+	must(t, s.SaveFile("s", chat.File{Data: make([]byte, 3<<20)}))
+	must(t, s.Close())
+	scribble(t, filepath.Join(folder, FileName), "one")
+	s, err := Open(folder)
+	must(t, err)
+	defer s.Close()
+	_, err = s.MainThread("s", 10)
+	wantRefusal(t, err, "damaged")
+	wantRefusal(t, s.Trust("/project"), "damaged")
 }
 
 func TestFullDiskIsNamedAndLosesNothingStored(t *testing.T) {
