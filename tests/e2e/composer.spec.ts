@@ -141,6 +141,17 @@ test("files can be pasted and dropped, and a bad one is refused with the draft k
   expect((await box.request("See these")).body.match(/"type":"image"/g)).toHaveLength(1);
 });
 
+test("the up arrow recalls the last message, and a side question only in aside mode", async ({ app }) => {
+  await app.begin();
+  await app.ask("On the side?", "Yes.");
+  await app.message.press("ArrowUp");
+  await expect(app.message).toHaveValue("Hello there");
+  await app.message.clear();
+  await app.option("Aside Mode");
+  await app.message.press("ArrowUp");
+  await expect(app.message).toHaveValue("On the side?");
+});
+
 test("each session keeps its own draft", async ({ app }) => {
   await app.begin();
   await app.message.fill("For the first");

@@ -104,7 +104,7 @@ export class RealWindow {
 
   /** Runs a program on the window's display. */
   async run(command: string, ...args: (string | number)[]) {
-    return (await promisify(execFile)(command, args.map(String), { env: this.env })).stdout;
+    return (await promisify(execFile)(command, args.map(String), { env: this.env, timeout: 60_000 })).stdout;
   }
 
   async id() {
@@ -142,7 +142,12 @@ export class RealWindow {
     await this.run("xdotool", "click", 1);
   }
 
-  type = (text: string, delay = 2) => this.run("xdotool", "type", "--delay", delay, "--", text);
+  /** Waits for the text to arrive, because a click can overtake keys that WebKit has queued. */
+  async type(text: string, delay = 2) {
+    await this.run("xdotool", "type", "--delay", delay, "--", text);
+    await this.until(`document.activeElement.value.includes(${JSON.stringify(text)})`);
+  }
+
   key = (...keys: string[]) => this.run("xdotool", "key", ...keys);
 
   async say(text: string) {

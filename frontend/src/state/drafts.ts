@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { backend, type chat } from "../api";
 import { inOrder } from "./order";
 import { report } from "./toasts";
+import { useTranscript } from "./transcript";
 import { EMPTY_DRAFT, quoted, unsentOf } from "./unsent";
 import { focusComposer } from "./view";
 
@@ -36,6 +37,18 @@ export function setAsideMode(sessionId: string, asideMode: boolean) {
   inOrder(sessionId, () => backend.SetAsideMode(sessionId, asideMode)).catch(report);
   editDraft(sessionId, (draft) => ({ ...draft, asideMode }));
   focusComposer();
+}
+
+/** Brings back the text that was last sent to where the composer now sends, if there is any. */
+export function recall(sessionId: string) {
+  const { asideMode } = draftOf(sessionId);
+  const { messages } = useTranscript.getState();
+  const text = messages.findLast(
+    ({ role, fromPeer, sidechainGroupId }) =>
+      role === "operator" && !fromPeer && Boolean(sidechainGroupId) === asideMode,
+  )?.text;
+  if (text) editDraft(sessionId, (draft) => ({ ...draft, text }));
+  return Boolean(text);
 }
 
 export function quote(sessionId: string, passage: string, asideMode: boolean) {

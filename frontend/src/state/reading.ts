@@ -26,6 +26,11 @@ export function useReading<T>(read: () => Promise<T> | undefined, inputs: Depend
   return reading;
 }
 
+export function useProvider(id: string) {
+  const painted = usePainted();
+  return useReading(() => (painted ? backend.Providers() : undefined), [painted]).value?.find((each) => each.id === id);
+}
+
 /** A provider's models, modes and commands. It is read again after Settings, where an account may have changed. */
 export function useCatalog(provider: string, folder: string, trusted = false) {
   const [attempt, setAttempt] = useState(0);

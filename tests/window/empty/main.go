@@ -15,7 +15,7 @@ const page = `<!doctype html><html><head></head><body><textarea autofocus></text
 
 func main() {
 	assets := fstest.MapFS{"index.html": {Data: []byte(page)}}
-	if err := wails.Run(&options.App{Width: 1180, Height: 780, AssetServer: &assetserver.Options{Assets: assets}}); err != nil {
+	if err := wails.Run(&options.App{Title: "Empty", Width: 1180, Height: 780, AssetServer: &assetserver.Options{Assets: assets}}); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -1,5 +1,5 @@
 import { Paperclip, Square } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 import { backend, type chat } from "../../api";
 import { attachFiles, useAttaching } from "../../state/attach";
 import { editDraft, useDrafts } from "../../state/drafts";
@@ -72,7 +72,8 @@ export function Composer({ session, catalog }: Props) {
   );
 }
 
-function Toolbar({ session, catalog }: Props) {
+// Its menus need not be rendered again on every key.
+const Toolbar = memo(({ session, catalog }: Props) => {
   const configure = (choices: chat.Choices) =>
     inOrder(session.id, () => backend.ConfigureSession(session.id, choices)).catch(report);
   return (
@@ -81,7 +82,7 @@ function Toolbar({ session, catalog }: Props) {
       <ContextMeter context={session.context} />
     </div>
   );
-}
+});
 
 function AttachButton({ sessionId }: { sessionId: string }) {
   const picker = useRef<HTMLInputElement>(null);

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { chat } from "../../api";
 import { attachFiles } from "../../state/attach";
-import { editDraft, setAsideMode } from "../../state/drafts";
+import { editDraft, recall, setAsideMode } from "../../state/drafts";
 import { sendDraft } from "../../state/send";
 import { report } from "../../state/toasts";
 import { isSideQuestion } from "../../state/unsent";
@@ -37,6 +37,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
   function onKeyDown(event: KeyboardEvent) {
     if (suggestions.takesKey(event)) return event.preventDefault();
     if (event.key === "Escape" && draft.asideMode) setAsideMode(session.id, false);
+    if (event.key === "ArrowUp" && !draft.text && recall(session.id)) return event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey || event.altKey) return;
     event.preventDefault();
     sendDraft(session.id);
@@ -49,7 +50,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
     if (files.length > 0 && !(text && types.includes("text/html"))) {
       event.preventDefault();
       attachFiles(session.id, files);
-    } else if (!text) {
+    } else if (!text && types.length === 0) {
       pastedImages().then((images) => attachFiles(session.id, images), report);
     }
   }

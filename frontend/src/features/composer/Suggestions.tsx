@@ -1,11 +1,11 @@
 import { type KeyboardEvent, type RefObject, useState } from "react";
 import { backend, type chat } from "../../api";
 import { useReading } from "../../state/reading";
+import { reveal } from "../../ui/reveal";
 import { completed, matchCommands, triggerAt } from "./completion";
 
 const LIST_ID = "suggestions";
 const optionId = (index: number) => `${LIST_ID}-${index}`;
-const reveal = (option: HTMLElement | null) => option?.scrollIntoView({ block: "nearest" });
 
 /** Completes slash commands and @ mentions. The focus stays in the box, which passes its keys on. */
 export function useSuggestions(

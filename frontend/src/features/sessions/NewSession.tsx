@@ -10,6 +10,7 @@ import { Dialog, DialogForm } from "../../ui/Dialog";
 import { Input, Problem } from "../../ui/Field";
 import { baseName } from "../../ui/format";
 import { Spinner } from "../../ui/marks";
+import { reveal } from "../../ui/reveal";
 import { ChoicePickers } from "../composer/ChoicePickers";
 import { groupByFolder } from "./grouping";
 import { SetupNotice } from "./SetupNotice";
@@ -91,7 +92,11 @@ export function NewSession() {
             ))}
           </div>
         </fieldset>
-        {problem && <SetupNotice problem={problem} recheck={recheck} />}
+        {problem && (
+          <div key={problem.message} ref={reveal}>
+            <SetupNotice problem={problem} recheck={recheck} />
+          </div>
+        )}
         <div className="flex min-h-8 flex-wrap items-center gap-2">
           {catalog && <ChoicePickers tone="plain" catalog={catalog} choices={choices} onChange={setChoices} />}
           {!catalog && !problem && (

@@ -2,7 +2,7 @@ import { MessageCircleDashed } from "lucide-react";
 import { backend, type chat } from "../../api";
 import { shortPath } from "../../state/boot";
 import { useReading } from "../../state/reading";
-import { showSession, titleOf } from "../../state/sessions";
+import { DEFAULT_PROVIDER, showSession, titleOf } from "../../state/sessions";
 import { focusComposer } from "../../state/view";
 import { IconButton } from "../../ui/Button";
 import { dollars, moment } from "../../ui/format";
@@ -10,13 +10,14 @@ import { Menu, MenuItem, MenuNote } from "../../ui/Menu";
 import { SessionMenu } from "./SessionMenu";
 import { TopBar } from "./TopBar";
 
-export function SessionHeader({ session }: { session: chat.Session }) {
+export function SessionHeader({ session, provider }: { session: chat.Session; provider?: chat.Provider }) {
   return (
     <TopBar>
       <div className="flex min-w-0 flex-1 items-baseline gap-2.5">
         <h1 className="truncate text-sm font-medium">{titleOf(session)}</h1>
         <span className="min-w-0 shrink-[9] truncate text-xs text-faint max-sm:hidden">
           {shortPath(session.folder)}
+          {provider && provider.id !== DEFAULT_PROVIDER && ` · ${provider.name}`}
           {session.archived && " · Archived"}
         </span>
       </div>

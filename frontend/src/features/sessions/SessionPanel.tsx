@@ -3,7 +3,7 @@ import { lazy, Suspense, useEffect } from "react";
 import { backend, type chat } from "../../api";
 import { shortPath, usePainted } from "../../state/boot";
 import { loadDraft } from "../../state/drafts";
-import { useCatalog } from "../../state/reading";
+import { useCatalog, useProvider } from "../../state/reading";
 import { report } from "../../state/toasts";
 import { focusComposer } from "../../state/view";
 import { Button } from "../../ui/Button";
@@ -16,13 +16,14 @@ const Transcript = lazy(() => import("../transcript/Transcript"));
 
 export function SessionPanel({ session }: { session: chat.Session }) {
   const { catalog, problem, recheck } = useCatalog(session.provider, session.folder, session.trusted);
+  const provider = useProvider(session.provider);
   const painted = usePainted();
   useEffect(() => void loadDraft(session.id), [session.id]);
   return (
     <>
-      <SessionHeader session={session} />
+      <SessionHeader session={session} provider={provider} />
       <div className="relative flex min-h-0 flex-1 flex-col">
-        <Suspense>{painted && <Transcript session={session} />}</Suspense>
+        <Suspense>{painted && <Transcript session={session} canFork={provider?.canFork ?? true} />}</Suspense>
       </div>
       <div className="column flex flex-col gap-2 pb-2">
         {problem && <SetupNotice problem={problem} recheck={recheck} />}

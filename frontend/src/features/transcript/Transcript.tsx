@@ -6,7 +6,7 @@ import { baseName } from "../../ui/format";
 import { AsidePill, Logo, Placard } from "../../ui/marks";
 import { RowList } from "./RowList";
 
-export default function Transcript({ session }: { session: chat.Session }) {
+export default function Transcript({ session, canFork }: { session: chat.Session; canFork: boolean }) {
   const opening = useTranscript((state) => state.opening);
   const problem = useTranscript((state) => state.problem);
   const loaded = useTranscript((state) => state.span !== null);
@@ -24,11 +24,13 @@ export default function Transcript({ session }: { session: chat.Session }) {
   return (
     <Placard mark={<Logo className="size-10" />} title={`What shall we do in ${baseName(session.folder)}?`}>
       <p className="text-balance">Describe a task below. Type @ to mention a file, or / for a command.</p>
-      <p className="mt-3 rounded-xl border border-dashed border-aside px-4 py-3 text-sm text-balance">
-        <AsidePill /> Once you are under way, start a message with{" "}
-        <code className="font-mono text-xs text-ink">/btw</code> or hold Send to ask a side question. The main chat
-        never sees it.
-      </p>
+      {canFork && (
+        <p className="mt-3 rounded-xl border border-dashed border-aside px-4 py-3 text-sm text-balance">
+          <AsidePill /> Once you are under way, start a message with{" "}
+          <code className="font-mono text-xs text-ink">/btw</code> or hold Send to ask a side question. The main chat
+          never sees it.
+        </p>
+      )}
     </Placard>
   );
 }

@@ -1,6 +1,8 @@
 import { type RefObject, useEffect, useMemo, useState } from "react";
 
 const AT_END_PIXELS = 4;
+/** Someone scrolling down never quite reaches an end that keeps moving. */
+const NEAR_END_PIXELS = 60;
 
 /** Keeps a scroller at its end as its content grows, until the user scrolls up or opens something to read. */
 export function useFollow(scroller: RefObject<HTMLElement | null>, initially: boolean) {
@@ -12,7 +14,8 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, initially: bo
       on = next;
       setAway(!next);
     };
-    const atEnd = (box: HTMLElement) => box.scrollHeight - box.scrollTop - box.clientHeight <= AT_END_PIXELS;
+    const atEnd = (box: HTMLElement, slack = AT_END_PIXELS) =>
+      box.scrollHeight - box.scrollTop - box.clientHeight <= slack;
     const note = (box: HTMLElement) => {
       last = { top: box.scrollTop, height: box.scrollHeight };
     };
@@ -44,7 +47,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, initially: bo
         const up = box.scrollTop < last.top;
         // Content that shrinks moves the view up too, and that is not the user's doing.
         if (up && !atEnd(box) && box.scrollHeight >= last.height) turn(false);
-        else if (!up && atEnd(box)) turn(true);
+        else if (box.scrollTop > last.top && atEnd(box, NEAR_END_PIXELS)) turn(true);
         note(box);
       },
     };
