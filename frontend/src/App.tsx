@@ -57,7 +57,8 @@ function Main() {
   const session = useCurrentSession();
   useLayoutEffect(notePainted, []);
   return (
-    <main className="relative flex min-w-0 flex-1 flex-col">
+    // Without containment here and on the message box, WebKitGTK paints the whole window on every key.
+    <main className="relative flex min-w-0 flex-1 flex-col contain-strict">
       {session ? <SessionPanel key={session.id} session={session} /> : <Welcome />}
     </main>
   );

@@ -269,6 +269,29 @@ test("the view follows the stream until the user scrolls up, and then holds stil
   await expect(page.getByText("Late 49.")).toBeInViewport();
 });
 
+test("a turn of many hundred rows is followed to its end, and its start can still be reached", async ({
+  app,
+  box,
+  page,
+}) => {
+  await app.open();
+  const round = (first) => ({
+    tools: Array.from({ length: 50 }, (_, index) => ({
+      name: "Read",
+      input: { file_path: box.write(`${first + index}.txt`, "text") },
+    })),
+  });
+  await box.on("Read them all", ...Array.from({ length: 12 }, (_, index) => round(50 * index)), "All read.");
+  await app.send("Read them all");
+  await expect(page.getByText("All read.")).toBeInViewport({ timeout: 60_000 });
+  // Fewer than the 600 rows, of 28 pixels each, are still held.
+  expect(await app.log.evaluate((log) => log.scrollHeight)).toBeLessThan(600 * 28);
+  await expect(async () => {
+    await app.log.evaluate((log) => log.scrollTo(0, 0));
+    expect(await app.log.getByText("Read them all").count()).toBe(1);
+  }).toPass({ intervals: [100] });
+});
+
 test("a very long session opens at its end, holds few rows, and pages both ways from a search hit", async ({
   app,
   box,

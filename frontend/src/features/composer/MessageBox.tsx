@@ -75,7 +75,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
         placeholder={draft.asideMode ? "Ask a side question" : placeholder}
         className={clsx(
           shape,
-          "resize-none outline-none placeholder:truncate",
+          "resize-none outline-none contain-strict placeholder:truncate",
           isSideQuestion(draft)
             ? "border-aside bg-aside-wash focus:ring-1 focus:ring-aside"
             : "border-line-strong bg-raised focus:border-accent",

@@ -77,7 +77,7 @@ export function RowList() {
         aria-label="Conversation"
         aria-live="off"
         tabIndex={0}
-        className="min-h-0 flex-1 overflow-x-hidden overflow-y-scroll -outline-offset-2 [contain:strict] [overflow-anchor:none]"
+        className="min-h-0 flex-1 overflow-x-hidden overflow-y-scroll -outline-offset-2 contain-strict [overflow-anchor:none]"
         // After a click in the text, typing still goes to the composer.
         onKeyDown={({ key, ctrlKey, metaKey, target }) => {
           if (target === scroller.current && /^\S$/u.test(key) && !ctrlKey && !metaKey) focusComposer();
