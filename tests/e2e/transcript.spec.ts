@@ -284,12 +284,18 @@ test("a turn of many hundred rows is followed to its end, and its start can stil
   await box.on("Read them all", ...Array.from({ length: 12 }, (_, index) => round(50 * index)), "All read.");
   await app.send("Read them all");
   await expect(page.getByText("All read.")).toBeInViewport({ timeout: 60_000 });
-  // Fewer than the 600 rows, of 28 pixels each, are still held.
-  expect(await app.log.evaluate((log) => log.scrollHeight)).toBeLessThan(600 * 28);
+  await page.evaluate(() => {
+    const read = window.go.main.App.Messages;
+    window.go.main.App.Messages = (...args) => {
+      window.readAgain = true;
+      return read(...args);
+    };
+  });
   await expect(async () => {
     await app.log.evaluate((log) => log.scrollTo(0, 0));
     expect(await app.log.getByText("Read them all").count()).toBe(1);
   }).toPass({ intervals: [100] });
+  expect(await page.evaluate(() => window.readAgain), "the oldest rows had been let go").toBe(true);
 });
 
 test("a very long session opens at its end, holds few rows, and pages both ways from a search hit", async ({

@@ -128,7 +128,7 @@ test("in the real window, a session is exported and its resume command copied", 
   const chooser = await window.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Export session$");
   await window.run("xdotool", "windowfocus", "--sync", chooser.trim());
   await window.key("ctrl+a");
-  await window.type(`${box.home}/out.md`, 20);
+  await window.run("xdotool", "type", "--delay", 20, `${box.home}/out.md`);
   await window.key("Return");
   await window.sees("Exported to ~/out.md");
   expect(readFileSync(`${box.home}/out.md`, "utf8")).toContain("Hello back.");
