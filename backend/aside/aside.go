@@ -107,7 +107,7 @@ func (a *aside) findFork() (*spare, error) {
 			return nil, err
 		}
 		// A later entry proves an earlier one, and some are never stored.
-		if p.session = latest; p.caughtUp(latest.Tip) {
+		if p.session = latest; p.caughtUp(latest.Tip) || p.stuck(a.asked) {
 			break
 		}
 	}

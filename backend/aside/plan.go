@@ -131,6 +131,13 @@ func (p plan) caughtUp(tip string) bool {
 	return id != "" && (tip == "" || p.forker.Holds(p.session.Folder, id, tip))
 }
 
+// stuck reports whether a wait that began at a time is for an entry that will never be stored under
+// its id. The engine can merge a message with one of its own, or drop one that was stopped.
+func (p plan) stuck(since time.Time) bool {
+	at := p.session.RequestedAt
+	return at > 0 && min(time.Since(since), time.Since(time.UnixMilli(at))) > lag
+}
+
 // overCap is the refusal for a re-read that costs more than the cap, with the ways past it.
 func (r *Runner) overCap(p plan) error {
 	usd := *p.estimate.USD

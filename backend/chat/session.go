@@ -65,6 +65,8 @@ type Live struct {
 	AsidesRunning int  `json:"asidesRunning"`
 	AsidesWaiting int  `json:"asidesWaiting"`
 	Trusted       bool `json:"trusted"`
+	// RequestedAt is when the newest request of this turn went to the model; 0 until one has.
+	RequestedAt int64 `json:"-"`
 	// Revision is the number of the last event that carried the session.
 	Revision int64 `json:"revision"`
 }

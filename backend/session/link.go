@@ -62,8 +62,8 @@ func (l *link) follow(event engine.Event) {
 	case engine.TurnBegan:
 		if t.turn == nil {
 			t.turn, t.turnID = &turn{replied: true}, uuid.NewString()
-			t.showStatus()
 		}
+		t.track(func(s *chat.Session) { s.Status, s.RequestedAt = t.status(), chat.Now() })
 	case engine.Wrote:
 		l.wrote(event)
 	case engine.Called:

@@ -72,7 +72,7 @@ func (t *thread) begin(message chat.Queued) error {
 	}
 	// The status is stored first, so that a crash never leaves a message that looks answered.
 	err = t.Feed.Update(t.id, func(s *chat.Session) {
-		s.Status, s.Archived, s.UpdatedAt = chat.Working, false, chat.Now()
+		s.Status, s.Archived, s.UpdatedAt, s.RequestedAt = chat.Working, false, chat.Now(), 0
 		s.Context.Fresh += chat.Tokens(message.Text, message.Attachments...)
 		// From now on a fork must see this message. A command may never become an entry, though.
 		if canFork(before) && !strings.HasPrefix(message.Text, "/") {
