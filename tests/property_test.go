@@ -185,7 +185,11 @@ func (c *chaos) checkFiles() {
 		}
 		return err
 	}))
-	for _, folder := range []string{filepath.Join(c.Data, "asides.tmp"), filepath.Join(c.Home, ".claude/sessions"), filepath.Join(c.Home, ".claude/shell-snapshots")} {
+	// A CLI that is ended as it starts its shell can leave a snapshot of the user's shell set-up. The
+	// name does not say which CLI's it is, so these are counted, and were searched above with the rest.
+	snapshots, _ := os.ReadDir(filepath.Join(c.Home, ".claude/shell-snapshots"))
+	c.tally["shell snapshots left"] += len(snapshots)
+	for _, folder := range []string{filepath.Join(c.Data, "asides.tmp"), filepath.Join(c.Home, ".claude/sessions")} {
 		if left, _ := os.ReadDir(folder); len(left) > 0 {
 			c.t.Errorf("%s holds %v", folder, left)
 		}
