@@ -40,12 +40,13 @@ func seed(data, folder string, lengths []string, large bool) (err error) {
 	if err != nil {
 		return err
 	}
+	now := chat.Now()
 	for i, arg := range lengths {
 		length, err := strconv.Atoi(arg)
 		if err != nil {
 			return err
 		}
-		id, err := addSession(db, folder, i+1, fmt.Sprint("Session ", i+1), author.conversation(i+1, length))
+		id, err := addSession(db, folder, now-int64(i+1), fmt.Sprint("Session ", i+1), author.conversation(i+1, length))
 		if err == nil && i == 0 {
 			err = db.SavePreference(feed.LastViewedPreference, id)
 		}
@@ -54,18 +55,17 @@ func seed(data, folder string, lengths []string, large bool) (err error) {
 		}
 	}
 	if large {
-		if _, err := addSession(db, folder, 0, "Large result", []*chat.Message{author.command(5 << 20)}); err != nil {
+		if _, err := addSession(db, folder, now, "Large result", []*chat.Message{author.command(5 << 20)}); err != nil {
 			return err
 		}
 	}
 	return db.Trust(folder)
 }
 
-func addSession(db *store.Store, folder string, age int, title string, messages []*chat.Message) (string, error) {
-	now := chat.Now() - int64(age)
-	session := chat.Session{ID: uuid.NewString(), Title: title, Folder: folder, Provider: "claude", Status: chat.Idle, CreatedAt: now, UpdatedAt: now}
+func addSession(db *store.Store, folder string, at int64, title string, messages []*chat.Message) (string, error) {
+	session := chat.Session{ID: uuid.NewString(), Title: title, Folder: folder, Provider: "claude", Status: chat.Idle, CreatedAt: at, UpdatedAt: at}
 	for _, message := range messages {
-		message.ID, message.SessionID, message.State, message.CreatedAt = uuid.NewString(), session.ID, chat.Done, now
+		message.ID, message.SessionID, message.State, message.CreatedAt = uuid.NewString(), session.ID, chat.Done, at
 	}
 	if err := db.SaveSession(session); err != nil {
 		return "", err
