@@ -137,7 +137,10 @@ func (r *Runner) Answer(groupID string, decision chat.Decision) error {
 // Delete removes an aside, stopping it first.
 func (r *Runner) Delete(sessionID, groupID string) error {
 	r.Stop(groupID)
-	return r.Feed.DeleteAside(sessionID, groupID)
+	if err := r.Feed.DeleteAside(sessionID, groupID); err != nil {
+		return err
+	}
+	return r.Store.Purge(r.ctx)
 }
 
 // distrusts reports whether a provider's forks are priced as if there were no cache.

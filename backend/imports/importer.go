@@ -51,6 +51,7 @@ func Open(ctx context.Context, config Config) *Importer {
 	for _, id := range unfinished {
 		im.discard(id)
 	}
+	im.erase(im.Store.Purge)
 	im.work.Go("index imported messages", im.index)
 	return im
 }
@@ -64,11 +65,16 @@ func (im *Importer) Close() {
 	im.work.Wait()
 }
 
-// discard leaves what it cannot finish for the next start.
 func (im *Importer) discard(sessionID string) {
-	im.work.Go("discard an import", func() {
-		if err := im.Store.EraseSession(im.ctx, sessionID); im.ctx.Err() == nil {
-			fault.Note("discard an import", err)
+	im.erase(func(ctx context.Context) error { return im.Store.EraseSession(ctx, sessionID) })
+}
+
+// erase leaves what it cannot finish for the next start.
+func (im *Importer) erase(job func(context.Context) error) {
+	const action = "erase what was deleted"
+	im.work.Go(action, func() {
+		if err := job(im.ctx); im.ctx.Err() == nil {
+			fault.Note(action, err)
 		}
 	})
 }

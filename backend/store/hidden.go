@@ -38,13 +38,13 @@ func (s *Store) EraseSession(ctx context.Context, id string) error {
 		removed, err := result.RowsAffected()
 		return removed > 0, err
 	})
+	if err == nil {
+		err = s.exec(action, `DELETE FROM sessions WHERE id = ?`, id)
+	}
 	if err != nil {
 		return err
 	}
-	return s.erase(action, func(tx *sqlx.Tx) error {
-		_, err := tx.Exec(`DELETE FROM sessions WHERE id = ?`, id)
-		return err
-	})
+	return s.Purge(ctx)
 }
 
 // inSteps does a long job as many transactions, each given as many rows as take about a frame or

@@ -146,13 +146,13 @@ func (s *Store) Asides(sessionID string) ([]chat.Hit, error) {
 	return hits, err
 }
 
-// DeleteAside removes an aside's rows, and the attachments that only it used.
+// DeleteAside removes an aside's rows, and the attachments that only it used. Purge must follow.
 func (s *Store) DeleteAside(sessionID, groupID string) error {
 	rows, err := s.Aside(sessionID, groupID)
 	if err != nil {
 		return err
 	}
-	return s.erase("delete the aside", func(tx *sqlx.Tx) error {
+	return s.write("delete the aside", func(tx *sqlx.Tx) error {
 		_, err := tx.Exec(`DELETE FROM conversation_messages WHERE session_id = ? AND sidechain_group_id = ?`, sessionID, groupID)
 		if err != nil {
 			return err

@@ -91,14 +91,6 @@ func (s *Store) write(action string, change func(*sqlx.Tx) error) error {
 	return s.failed(action, tx.Commit())
 }
 
-// erase runs a deletion, then empties the write-ahead log, which still holds what was deleted.
-func (s *Store) erase(action string, change func(*sqlx.Tx) error) error {
-	if err := s.write(action, change); err != nil {
-		return err
-	}
-	return s.exec(action, `PRAGMA wal_checkpoint(TRUNCATE)`)
-}
-
 // list reads every row of a query. fields gives the destinations of one row's columns.
 func list[T any](s *Store, action string, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := s.reader.Query(query, args...)
