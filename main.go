@@ -42,6 +42,8 @@ var (
 	banner string
 )
 
+const optimiserVariable = "JSC_useDFGJIT"
+
 func main() {
 	if (command.Program{Version: version, Data: home.Folder(), Open: openWindow}).Root().Execute() != nil {
 		os.Exit(1)
@@ -70,6 +72,8 @@ func openWindow(project string) error {
 	}
 	// WebKitGTK draws without the GPU here, and would still spend time and memory probing it.
 	_ = os.Setenv("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
+	// Its optimising compilers gain this page little, and take memory and a core that the agents need.
+	_ = os.Setenv(optimiserVariable, "0")
 	window := home.LastWindow(folder)
 	state := map[bool]options.WindowStartState{true: options.Maximised}[window.Maximised]
 	return run(&options.App{
@@ -88,7 +92,10 @@ func openWindow(project string) error {
 				fault.Note("start", app.failure)
 			}
 		},
-		OnDomReady: func(ctx context.Context) { app.placing.Do(func() { place(ctx, window) }) },
+		OnDomReady: func(ctx context.Context) {
+			_ = os.Unsetenv(optimiserVariable) // A browser that a link opens must not inherit it.
+			app.placing.Do(func() { place(ctx, window) })
+		},
 		OnBeforeClose: func(ctx context.Context) bool {
 			fault.Note("remember the window", measure(ctx, window).Save(folder))
 			return false
