@@ -20,10 +20,9 @@ const CASES = [
   { name: "2 turns, slow MCP server", turns: 2, mcp: true, target: 20 },
 ];
 
-/** Notes when Enter goes down. */
-const WATCH = `(addEventListener("keydown", (event) => {
-  if (event.key === "Enter") window.enter = { at: Date.now() - (performance.now() - event.timeStamp) };
-}, true), true)`;
+/** Presses Enter, and returns the time just before. The page's own event times can be several milliseconds late. */
+const pressEnter = async (window: RealWindow) =>
+  Number(await window.run("xdotool", "exec", "--sync", "--args", 2, "date", "+%s%3N", "key", "Return"));
 
 /** How long after a moment the first request since the last drain reached the model. */
 const arrival = async (box: Sandbox, since: number) => Date.parse((await box.drain())[0].at) - since;
@@ -51,7 +50,6 @@ async function measure(display: Display, { name, turns, mcp, target }: (typeof C
     const { id, conversationId, context } = await converse(window, box, turns);
     const running = forkOf(box, conversationId);
     await running.say("Get ready.");
-    await window.evaluate(WATCH);
     await window.click("Session options");
     await window.click("Aside Mode");
     await window.has("Back to main chat");
@@ -61,9 +59,8 @@ async function measure(display: Display, { name, turns, mcp, target }: (typeof C
       await window.type(`Why ${round}?`);
       await setTimeout(TYPING_MILLIS);
       await box.drain();
-      await window.key("Return");
+      const enter = await pressEnter(window);
       await setTimeout(QUIET_MILLIS + TYPING_MILLIS);
-      const enter = await window.evaluate("enter.at");
       ours.push(await arrival(box, enter));
       crossing.push((await window.bound("Asides", id))[0].createdAt - enter);
 
