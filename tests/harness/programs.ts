@@ -16,6 +16,7 @@ const PROGRAMS = {
   "asides-dev": ["-tags", "dev,webkit2_41", "-ldflags", "-s -w", "."],
   scripted: ["./tests/cmd/scripted"],
   seed: ["./tests/window/seed"],
+  forge: ["./tests/window/forge"],
   drag: ["./tests/window/drag"],
   empty: [...PRODUCTION, "./tests/window/empty"],
 };

@@ -156,6 +156,18 @@ export class RealWindow {
     await this.key("Return");
   }
 
+  /** Goes through Export as far as the desktop's own dialog, where Return then saves. */
+  async nameExport(path: string) {
+    await this.click("Session options");
+    await this.click("Export");
+    await this.sees("Include asides");
+    await this.key("Return");
+    const chooser = await this.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Export session$");
+    await this.run("xdotool", "windowfocus", "--sync", chooser.trim());
+    await this.key("ctrl+a");
+    await this.run("xdotool", "type", "--delay", 20, path);
+  }
+
   screenshot = async (path: string) => this.run("import", "-window", await this.id(), "-strip", path);
 
   async close() {

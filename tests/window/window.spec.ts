@@ -121,14 +121,7 @@ test("in the real window, a session is exported and its resume command copied", 
   await window.key("ctrl+v");
   await expect.poll(window.draft).toContain(`cd '${box.project}' && claude --resume `);
 
-  await window.click("Session options");
-  await window.click("Export");
-  await window.sees("Include asides");
-  await window.key("Return");
-  const chooser = await window.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Export session$");
-  await window.run("xdotool", "windowfocus", "--sync", chooser.trim());
-  await window.key("ctrl+a");
-  await window.run("xdotool", "type", "--delay", 20, `${box.home}/out.md`);
+  await window.nameExport(`${box.home}/out.md`);
   await window.key("Return");
   await window.sees("Exported to ~/out.md");
   expect(readFileSync(`${box.home}/out.md`, "utf8")).toContain("Hello back.");

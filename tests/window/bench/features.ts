@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Display } from "../../harness/display";
 import { program } from "../../harness/programs";
 import { openSandbox, PNG } from "../../harness/sandbox";
 import { RealWindow } from "../driver";
 import { median, ms, row } from "./figures";
+import { equip } from "./page";
 
 const ROUNDS = 5;
 
@@ -30,7 +29,7 @@ async function timeAll(display: Display, scale: number) {
     await window.until(`!${find("[role=dialog]")}`);
   };
   try {
-    await window.evaluate(`(() => {\n${readFileSync(join(import.meta.dirname, "page.js"), "utf8")}})()`);
+    await equip(window);
     await window.sees("End of session 1.");
     await window.click("Message");
     const { sessionId } = await window.bound("Boot");

@@ -1,5 +1,5 @@
 // Measures the production binary in a real window. Name figures to take only those: asides, light, opening, search,
-// large, streaming, typing, features, day. --messages sets the size of the database.
+// large, streaming, typing, imports, features, day. --messages sets the size of the database.
 import { execFileSync } from "node:child_process";
 import { availableParallelism, loadavg } from "node:os";
 import { parseArgs } from "node:util";
@@ -10,6 +10,7 @@ import { asides } from "./asides";
 import { day } from "./day";
 import { features } from "./features";
 import { row } from "./figures";
+import { imports } from "./imports";
 import { light } from "./light";
 import { SPEEDS, speed } from "./speed";
 
@@ -41,6 +42,7 @@ try {
   if (wanted("light")) await light(box, display);
   const measures = Object.entries(SPEEDS).flatMap(([name, measure]) => (wanted(name) ? [measure] : []));
   if (measures.length > 0) await speed(box, display, measures);
+  if (wanted("imports")) await imports(display);
   if (wanted("features")) await features(display);
   if (wanted("day")) await day(display);
 } finally {

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Display } from "../../harness/display";
 import type { Sandbox } from "../../harness/sandbox";
 import { RealWindow } from "../driver";
 import { median, ms, percentile, row, times } from "./figures";
+import { equip, frameGaps } from "./page";
 import { startRelay } from "./relay";
 
 interface Scene {
@@ -91,12 +90,6 @@ async function streaming(scene: Scene) {
   );
 }
 
-async function frameGaps(window: RealWindow, work: () => Promise<unknown>): Promise<number[]> {
-  await window.evaluate("bench.watchFrames()");
-  await work();
-  return window.evaluate("bench.frameGaps()");
-}
-
 async function typing(scene: Scene) {
   const { window, box, answers } = scene;
   const ids: string[] = [];
@@ -148,7 +141,7 @@ export async function speed(box: Sandbox, display: Display, measures: ((scene: S
   const relay = await startRelay(box.url);
   const window = await RealWindow.open(box, display, { env: { ANTHROPIC_BASE_URL: relay.url } });
   try {
-    await window.evaluate(`(() => {\n${readFileSync(join(import.meta.dirname, "page.js"), "utf8")}})()`);
+    await equip(window);
     await window.sees("End of session 1.");
     const answers = await window.evaluate(`go.main.App.Boot()
       .then(({ sessionId }) => go.main.App.Messages(sessionId, 0, 3000, 0))
