@@ -57,6 +57,14 @@ func wantNear(t testing.TB, what string, got, want, share float64) {
 	}
 }
 
+func (r *rig) stopALongAnswer() {
+	r.Model.On("Main, at length", model.Reply{Text: filler(3000) + " Up to here.", Gate: "never"})
+	r.send("Main, at length")
+	r.rowWith("Up to here.")
+	must(r.t, r.Sessions.Stop(r.id))
+	r.idle()
+}
+
 func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 	compact := func(r *rig) {
 		r.turn("/compact")
@@ -75,6 +83,7 @@ func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 		"after a restart":        {(*rig).restart, ""},
 		"after a command":        {func(r *rig) { r.turn("/cost") }, ""},
 		"after a long answer":    {func(r *rig) { r.Model.On("essay", model.Say(filler(9000))); r.turn("essay") }, ""},
+		"after a stopped answer": {(*rig).stopALongAnswer, ""},
 		"after a follow-up":      {func(r *rig) { r.Model.On("essay", model.Say(filler(3000))); r.ask("essay") }, ""},
 		"after a change of mode": {func(r *rig) { r.configure(func(c *chat.Choices) { c.PermissionMode = "acceptEdits" }) }, ""},
 	} {
@@ -209,6 +218,7 @@ func TestRunawayEndsWithinAFifthOverTheCap(t *testing.T) {
 	agent.Text = "Delegating."
 	for name, script := range map[string]func(*model.Server){
 		"answer":           func(m *model.Server) { m.On("runaway", model.Reply{Endless: true}) },
+		"slow answer":      func(m *model.Server) { m.On("runaway", model.Reply{Endless: true, Chunk: 200, PauseMillis: 1}) },
 		"tool loop":        func(m *model.Server) { m.On("runaway", loop) },
 		"tools then prose": func(m *model.Server) { m.On("runaway", loop, model.Reply{Endless: true}) },
 		"subagent's loop":  func(m *model.Server) { m.On("runaway", agent); m.On("runaway dig", loop) },
@@ -227,6 +237,7 @@ func TestRunawayEndsWithinAFifthOverTheCap(t *testing.T) {
 				if bill > 1.2*limit {
 					t.Errorf("the bill is %.3f", bill)
 				}
+				wantNear(t, "the cost shown", *rows[0].Aside.CostUSD, bill, 0.2)
 				wantEqual(t, "the kept answer's author", rows[1].Role, chat.Agent)
 				wantIn(t, rows[2].Text, "The aside hit a snag, but the answer above was kept. ", chat.Dollars(limit))
 			})
@@ -267,6 +278,19 @@ func TestSessionSpendIsTheServicesBill(t *testing.T) {
 	r.ask("side two")
 	wantNear(t, "the spend", r.session().SpendUSD, r.bill("", true), 0.001)
 	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("side one", true)+r.bill("side two", true), 0.001)
+}
+
+func TestStoppedAnswerCostsWhatItHadWritten(t *testing.T) {
+	r := newRig(t)
+	r.turn("Start")
+	r.Model.On("Aside, at length", model.Reply{Text: filler(3000) + " So far.", Gate: "never"})
+	outcome := r.asking("Aside, at length")
+	r.Asides.Stop(r.rowWith("So far.").SidechainGroupID)
+	must(t, outcome())
+	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("Aside, at length", true), 0.02)
+
+	r.stopALongAnswer()
+	wantNear(t, "the spend", r.session().SpendUSD, r.bill("", true), 0.02)
 }
 
 func TestFastModeIsEstimatedAndShownAtTwiceTheRate(t *testing.T) {

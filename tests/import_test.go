@@ -194,6 +194,7 @@ func TestEstimateOfAnImportedSessionIsWithinATenthOfTheBill(t *testing.T) {
 		"another model":    {func(_ *rig, c *terminal) { c.say(long, "--model=sonnet", "--effort=low") }, false},
 		"just compacted":   {func(_ *rig, c *terminal) { c.say(long).say("Second").say("/compact") }, false},
 		"typed, compacted": {func(_ *rig, c *terminal) { c.chat("Typed")(); c.say(long).say("/compact") }, false},
+		"interrupted":      {func(_ *rig, c *terminal) { c.say("Short").interrupt(filler(9000)) }, false},
 		"caught up":        {func(_ *rig, c *terminal) { c.say("Short").bring(); c.say(long) }, false},
 		"yesterday's": {func(r *rig, c *terminal) {
 			c.chat("Typed")()

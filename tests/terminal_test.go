@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"bufio"
 	"io"
 	"os"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/tests/model"
 	"github.com/asides-app/asides/tests/sandbox"
 )
 
@@ -56,6 +58,23 @@ func (c *terminal) say(text string, args ...string) *terminal {
 		c.r.t.Fatalf("claude -p: %v: %s", err, out)
 	}
 	return c
+}
+
+// interrupt runs a turn with claude -p, and presses Ctrl+C when the answer has got so far.
+func (c *terminal) interrupt(answer string) {
+	c.r.t.Helper()
+	c.r.Model.On("Go on", model.Reply{Text: answer + "§", Gate: "never"})
+	cmd := c.command("-p", "Go on", "--verbose", "--output-format=stream-json", "--include-partial-messages")
+	out, err := cmd.StdoutPipe()
+	must(c.r.t, err)
+	must(c.r.t, cmd.Start())
+	for lines, sent := bufio.NewScanner(out), false; lines.Scan(); {
+		if !sent && strings.Contains(lines.Text(), "§") {
+			sent = true
+			must(c.r.t, cmd.Process.Signal(syscall.SIGINT))
+		}
+	}
+	_ = cmd.Wait()
 }
 
 // open starts the interactive CLI with a message, and returns the way to quit it.

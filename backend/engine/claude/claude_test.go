@@ -89,7 +89,7 @@ func FuzzStream(f *testing.F) {
 	f.Add(`{"type":"system","subtype":"init","session_id":"s","model":"m"}
 {"type":"stream_event","event":{"type":"message_start","message":{"id":"a","usage":{"input_tokens":5,"cache_creation_input_tokens":9,"cache_creation":{"ephemeral_1h_input_tokens":9}}}}}
 {"type":"stream_event","event":{"type":"content_block_delta","delta":{"type":"text_delta","text":"hi"}}}
-{"type":"stream_event","event":{"type":"message_delta","usage":{"output_tokens":2}}}
+{"type":"stream_event","event":{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":2}}}
 {"type":"assistant","message":{"id":"a","content":[{"type":"text","text":"hi"},{"type":"tool_use","id":"t","name":"TaskCreate","input":{"subject":"s"}}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"ok"}]},"tool_use_result":{"task":{"id":"1"},"structuredPatch":[{"lines":["+a"]}]}}
 {"type":"system","subtype":"status","status":"compacting"}

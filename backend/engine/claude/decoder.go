@@ -101,7 +101,7 @@ func (d *decoder) stream(event gjson.Result) {
 			d.grow(len(text))
 		}
 	case "message_delta":
-		d.close(event.Get("usage"))
+		d.close(event)
 	}
 }
 

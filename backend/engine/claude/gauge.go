@@ -22,7 +22,8 @@ type gauge struct {
 
 	context  chat.Context
 	response string
-	output   int
+	// output is that response's tokens so far, and written its bytes.
+	output, written int
 	// couldAsk and interactive describe the CLI that made the last request.
 	couldAsk, interactive bool
 	// lastAt is the time of the entry before, which is about when a response was asked for.
@@ -82,12 +83,15 @@ func (g *gauge) take(n node, e entry) {
 
 func (g *gauge) responded(n node, e entry) {
 	c, usage := &g.context, usageOf(e["message"].Get("usage"))
-	// Each block of a response repeats its usage, and only the last may have all of the output.
 	if n.response != g.response {
 		c.Measure(usage, g.lastAt)
-	} else {
-		c.Fresh += max(0, usage.Output-g.output)
+		g.output, g.written = usage.Output, 0
 	}
+	// Each block of a response repeats its usage. The output is counted only at the end, which one that was stopped lacks.
+	if g.written += bytesOf(e["message"]); e["message"].Get("stop_reason").Str == "" {
+		usage.Output = max(usage.Output, g.written/bytesPerToken)
+	}
+	c.Fresh += usage.Output - g.output
 	g.response, g.output, g.couldAsk, g.owed, g.precounted = n.response, usage.Output, n.couldAsk, nil, false
 	g.interactive = e["entrypoint"].Str == "cli"
 	c.Chosen.Effort = strings.Clone(e["effort"].Str)

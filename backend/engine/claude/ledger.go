@@ -46,6 +46,14 @@ func usageOf(usage gjson.Result) chat.Usage {
 	}
 }
 
+// bytesOf measures what the model wrote in a response's blocks.
+func bytesOf(response gjson.Result) (bytes int) {
+	for _, block := range response.Get("content").Array() {
+		bytes += len(block.Get("text").Str) + len(block.Get("thinking").Str) + len(block.Get("input").Raw)
+	}
+	return bytes
+}
+
 func billOf(response gjson.Result, sentAt time.Time) engine.Billed {
 	usage := response.Get("usage")
 	billed := engine.Billed{ResponseID: response.Get("id").Str, Model: response.Get("model").Str, Usage: usageOf(usage), SentAt: sentAt, Multiplier: 1}
@@ -73,11 +81,15 @@ func (l *ledger) grow(bytes int) {
 }
 
 // close takes the final usage. Some services give the input's only now.
-func (l *ledger) close(usage gjson.Result) {
+func (l *ledger) close(event gjson.Result) {
 	if !l.streaming {
 		return
 	}
-	final := usageOf(usage)
+	final := usageOf(event.Get("usage"))
+	// When a response is cut off, the CLI makes up its end, with no reason and the count that it opened with.
+	if event.Get("delta.stop_reason").Str == "" {
+		final.Output = 0
+	}
 	if final.Prompt() > 0 && final.Prompt() != l.current.Usage.Prompt() {
 		l.current.Usage = final
 	}
@@ -106,10 +118,7 @@ func (l *ledger) unstreamed(response gjson.Result, side bool, sentAt time.Time) 
 		l.whole = map[string]wholeResponse{}
 	}
 	before := l.whole[billed.ResponseID]
-	written := before.written
-	for _, block := range response.Get("content").Array() {
-		written += len(block.Get("text").Str) + len(block.Get("thinking").Str) + len(block.Get("input").Raw)
-	}
+	written := before.written + bytesOf(response)
 	billed.Usage.Output = max(billed.Usage.Output, written/bytesPerToken)
 	l.whole[billed.ResponseID] = wholeResponse{billed.Usage, written}
 	l.accounted = l.accounted.Plus(billed.Usage.Beyond(before.usage))
