@@ -62,11 +62,10 @@ async function timeAll(display: Display, scale: number) {
       await time("Switch session", click(`Name ${round}`), `${find("h1")}.textContent === "Name ${round}"`);
       await time(
         "Delete a session",
-        `(bench.erased = ${bound("DeleteSession", copy)})`,
+        `(bench.erased = false, ${bound("DeleteSession", copy)}.then(() => (bench.erased = true)))`,
         `!${window.control(`Side ${round}`)}`,
       );
-      // Its rows are erased in the background, which would slow what is timed next.
-      await window.evaluate("bench.erased");
+      await time("… and erase it from the disk, in the background", "null", "bench.erased");
       const [{ sidechainGroupId }] = await window.bound("Asides", sessionId);
       await time(
         "Delete an aside",
