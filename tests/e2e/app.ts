@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { test as base } from "../harness/fixtures";
+import { BROWSER_PAGE } from "../harness/page";
 import { end, freePort, program, until } from "../harness/programs";
 import type { Sandbox } from "../harness/sandbox";
 
@@ -17,10 +18,10 @@ export class App {
 
   async launch(...args: string[]) {
     const address = `127.0.0.1:${await freePort()}`;
-    const env = { ...this.box.env, ...this.env, devserver: address };
+    const env = { ...this.box.env, ...this.env, devserver: address, assetdir: BROWSER_PAGE.folder };
     this.process = spawn(program("asides-dev"), args, { env, cwd: this.box.home, stdio: "ignore" });
     await until(() => fetch(`http://${address}`), "the app to serve its page");
-    await this.page.goto(`http://${address}`);
+    await this.page.goto(`http://${address}${BROWSER_PAGE.path}`);
   }
 
   async quit(signal?: NodeJS.Signals) {
