@@ -46,8 +46,9 @@ CREATE INDEX messages_with_attachments ON conversation_messages (session_id) WHE
 
 -- The rowid is the message's seq.
 CREATE VIRTUAL TABLE message_search USING fts5 (
-    words, tokenize = 'unicode61 remove_diacritics 2', prefix = '2 3', content = '', contentless_delete = 1
+    words, tokenize = 'unicode61 remove_diacritics 2', prefix = '2 3', columnsize = 0
 );
+INSERT INTO message_search (message_search, rank) VALUES ('secure-delete', 1);
 
 -- +goose StatementBegin
 CREATE TRIGGER message_search_delete AFTER DELETE ON conversation_messages

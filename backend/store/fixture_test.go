@@ -112,6 +112,17 @@ func readSample(t *testing.T, s *Store) (got sample) {
 	return got
 }
 
+// openFixture opens a copy, which is upgraded if it is of an older format.
+func openFixture(t *testing.T, path string) (s *Store, folder string) {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	folder = t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, FileName), data, 0o600))
+	s, err = Open(folder)
+	must(t, err)
+	return s, folder
+}
+
 func TestDatabaseOfEveryReleasedFormatOpensWhole(t *testing.T) {
 	formats, _ := fs.Glob(migrations.Files, "*.sql")
 	for format := 1; format <= len(formats); format++ {
@@ -119,12 +130,7 @@ func TestDatabaseOfEveryReleasedFormatOpensWhole(t *testing.T) {
 		if _, err := os.Stat(path); err != nil && *addFixture && format == len(formats) {
 			writeSample(t, path)
 		}
-		data, err := os.ReadFile(path)
-		must(t, err)
-		folder := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(folder, FileName), data, 0o600))
-		s, err := Open(folder)
-		must(t, err)
+		s, _ := openFixture(t, path)
 		if got, want := readSample(t, s), theSample(); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s holds\n%+v\nwant\n%+v", path, got, want)
 		}

@@ -78,3 +78,16 @@ func TestPurgeTakesUpWhatAnEarlierOneLeft(t *testing.T) {
 		t.Error("the word is still there")
 	}
 }
+
+func TestDeletedWordsLeaveAnUpgradedDatabase(t *testing.T) {
+	s, folder := openFixture(t, "testdata/format-1.db")
+	defer s.Close()
+	if !onDisk(t, folder, "What is a parser") {
+		t.Fatal("the fixture lacks its aside")
+	}
+	must(t, s.DeleteAside("session", "group"))
+	must(t, s.Purge(t.Context()))
+	if onDisk(t, folder, "What is a parser") {
+		t.Error("the question is still there")
+	}
+}
