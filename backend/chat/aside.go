@@ -35,3 +35,30 @@ func Exchange(rows []Message) string {
 	}
 	return "<question>\n" + rows[0].Text + Mention(rows[0].Attachments) + "\n</question>\n<answer>\n" + answer + "\n</answer>"
 }
+
+// AsideReport is what an aside did and what it cost.
+type AsideReport struct {
+	Model string `json:"model"`
+	// OtherModel is set when the user chose a model other than the session's.
+	OtherModel bool   `json:"otherModel,omitempty"`
+	Steps      []Step `json:"steps,omitempty"`
+	// Edited lists the files that the aside changed.
+	Edited   []string `json:"edited,omitempty"`
+	Activity string   `json:"activity,omitempty"`
+	Usage    Usage    `json:"usage"`
+	// CostUSD is nil for a model with no published rate.
+	CostUSD *float64 `json:"costUsd,omitempty"`
+	Millis  int64    `json:"millis"`
+	// MissedCache is set when the estimate counted on the cache and the provider did not use it.
+	MissedCache bool `json:"missedCache,omitempty"`
+	// Anchor is the main thread's Tip when the question was asked, and AnchorTokens its size.
+	Anchor       string `json:"anchor,omitempty"`
+	AnchorTokens int    `json:"anchorTokens,omitempty"`
+}
+
+// Step is one tool call of an aside.
+type Step struct {
+	ID    string `json:"id"`
+	State State  `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'interrupted'"`
+	Tool  Tool   `json:"tool"`
+}
