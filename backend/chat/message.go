@@ -31,12 +31,14 @@ const (
 // State says how far a message, a tool call or an aside has come.
 type State string
 
-// The states. Interrupted means that the app ended first; Stopped, that the user said so.
+// The states. Interrupted means that the app ended first; Stopped, that the user ended the turn; and
+// Denied, that the user refused a tool call.
 const (
 	Running     State = "running"
 	Done        State = "done"
 	Failed      State = "failed"
 	Stopped     State = "stopped"
+	Denied      State = "denied"
 	Interrupted State = "interrupted"
 )
 
@@ -54,7 +56,7 @@ type Message struct {
 	ParentID    string       `json:"parentId"`
 	Role        Role         `json:"role" ts_type:"'operator' | 'agent' | 'system'"`
 	Kind        Kind         `json:"kind" ts_type:"'text' | 'thinking' | 'tool' | 'notice' | 'failure' | 'cleared'"`
-	State       State        `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'interrupted'"`
+	State       State        `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted'"`
 	Text        string       `json:"text"`
 	Attachments []Attachment `json:"attachments,omitempty"`
 	FromPeer    bool         `json:"fromPeer,omitempty"`
@@ -64,6 +66,8 @@ type Message struct {
 	CreatedAt int64        `json:"createdAt"`
 	// Revision is the number of the newest event that this copy of the row reflects.
 	Revision int64 `json:"revision"`
+	// Removed is set on the last event for a row that has been deleted.
+	Removed bool `json:"removed,omitempty"`
 }
 
 // End closes a running row in the given state and withdraws whatever it was asking.

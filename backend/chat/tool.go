@@ -30,8 +30,19 @@ type Tool struct {
 	Questions []Question `json:"questions,omitempty"`
 	// Prompt is set while the call waits for the user.
 	Prompt *Prompt `json:"prompt,omitempty"`
+	// DenialReason is what the user told the agent on denying the call.
+	DenialReason string `json:"denialReason,omitempty"`
 	// Clipped marks a copy whose long parts were cut for the trip to the window.
 	Clipped bool `json:"clipped,omitempty"`
+}
+
+// Denied is the call as its row keeps it once the user has refused it. The engine's own wording of
+// the refusal is dropped, since nothing ran.
+func (t Tool) Denied(reason string) Tool {
+	t.Prompt = nil
+	t.Output = ""
+	t.DenialReason = reason
+	return t
 }
 
 // Edit is a change to one file: old and new text, or else a unified diff.

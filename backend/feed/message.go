@@ -39,13 +39,28 @@ func (f *Feed) Add(message *chat.Message) error {
 func (f *Feed) Put(message *chat.Message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if s := f.streams[message.ID]; s != nil {
-		stop(s.show)
-		stop(s.saveSoon)
-		delete(f.streams, message.ID)
-	}
+	f.endStream(message.ID)
 	f.save(message)
 	f.publish(*message)
+}
+
+// Remove deletes a row that an engine has taken back.
+func (f *Feed) Remove(message chat.Message) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.endStream(message.ID)
+	f.report("remove a message", f.store.DeleteMessage(message.ID))
+	message.Text = ""
+	message.Removed = true
+	f.publish(message)
+}
+
+func (f *Feed) endStream(messageID string) {
+	if s := f.streams[messageID]; s != nil {
+		stop(s.show)
+		stop(s.saveSoon)
+		delete(f.streams, messageID)
+	}
 }
 
 // Stream takes a row whose text has grown. The first text is shown at once and the rest a frame at

@@ -69,25 +69,20 @@ func (l *link) follow(event engine.Event) {
 	case engine.Called:
 		l.called(event)
 	case engine.Withdrawn:
-		l.withdraw(event.PromptID, false)
+		l.withdraw(event.PromptID)
+	case engine.Retracted:
+		l.retract(event.IDs)
 	case engine.Returned:
-		if l.returned(event); event.ParentID == "" {
-			t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(event.Output) })
-		}
+		l.returned(event)
+		t.track(func(s *chat.Session) { l.describe(s, event) })
 	case engine.Noted:
 		l.say(chat.Notice, event.Text)
-		// A command's output joins the conversation, in a wrapping of about this many tokens.
-		const wrapping = 100
-		t.track(func(s *chat.Session) {
-			if s.Context.Sent > 0 {
-				s.Context.Fresh += chat.Tokens(event.Text) + wrapping
-			}
-		})
+		t.track(func(s *chat.Session) { l.describe(s, event) })
 	case engine.Compacted:
 		l.compacted(event)
 	case engine.Cleared:
 		l.say(chat.Cleared, "The conversation was cleared. The agent remembers nothing above this line.")
-		t.track(func(s *chat.Session) { s.Tip, s.Context = "", chat.Context{Window: s.Context.Window} })
+		t.track(func(s *chat.Session) { l.describe(s, event) })
 	case engine.Busy:
 		l.jobs = event.Jobs
 		t.track(func(s *chat.Session) { s.Background = event.Jobs })

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -13,7 +15,10 @@ type scribe struct {
 	// writing holds the block that each parent has open, and calls the tool calls that have not returned.
 	writing map[string]*block
 	calls   map[string]*chat.Message
-	denied  map[string]bool
+	// written holds this turn's blocks by id, since a response that is cut off takes its own back.
+	written map[string]*chat.Message
+	// denials holds the user's reason, which may be empty, for each open call that they have denied.
+	denials map[string]string
 	// agents maps the calls that began subagents to their rows. A subagent can write after its call has returned.
 	agents map[string]string
 }
@@ -25,7 +30,10 @@ type block struct {
 }
 
 func newScribe(t *thread) scribe {
-	return scribe{thread: t, writing: map[string]*block{}, calls: map[string]*chat.Message{}, denied: map[string]bool{}, agents: map[string]string{}}
+	return scribe{
+		thread: t, writing: map[string]*block{}, calls: map[string]*chat.Message{}, written: map[string]*chat.Message{},
+		denials: map[string]string{}, agents: map[string]string{},
+	}
 }
 
 func (s *scribe) newRow(role chat.Role, kind chat.Kind, parentID string) *chat.Message {
@@ -61,6 +69,7 @@ func (s *scribe) wrote(event engine.Wrote) {
 	if open == nil || open.id != event.ID {
 		open = &block{id: event.ID, row: s.newRow(chat.Agent, event.Kind, event.ParentID)}
 		s.writing[event.ParentID] = open
+		s.written[event.ID] = open.row
 	}
 	if event.Whole {
 		open.row.Text = event.Text
@@ -72,17 +81,35 @@ func (s *scribe) wrote(event engine.Wrote) {
 	s.thread.Feed.Stream(open.row)
 }
 
+// retract removes the rows of blocks that the agent does not have.
+func (s *scribe) retract(blockIDs []string) {
+	maps.DeleteFunc(s.writing, func(_ string, open *block) bool { return slices.Contains(blockIDs, open.id) })
+	removed := false
+	for _, id := range blockIDs {
+		if row := s.written[id]; row != nil {
+			delete(s.written, id)
+			s.thread.Feed.Remove(*row)
+			removed = true
+		}
+	}
+	if removed {
+		s.say(chat.Notice, "The reply was cut off, so the agent dropped it and asked the model again.")
+	}
+}
+
 func (s *scribe) called(event engine.Called) {
 	row := s.calls[event.ID]
 	if row == nil {
 		row = s.newRow(chat.Agent, chat.ToolCall, event.ParentID)
 		s.calls[event.ID] = row
 	}
-	if row.Tool = &event.Tool; event.Tool.Kind == chat.AgentTool || event.Tool.Name == "Skill" {
+	row.Tool = &event.Tool
+	if event.Tool.Kind == chat.AgentTool || event.Tool.Name == "Skill" {
 		s.agents[event.ID] = row.ID
 	}
 	s.thread.Feed.Put(row)
-	if s.thread.showStatus(); event.Tool.Prompt != nil {
+	s.thread.showStatus()
+	if event.Tool.Prompt != nil {
 		s.thread.Feed.Alert(s.thread.id, "The agent needs your approval.")
 	}
 }
@@ -92,16 +119,26 @@ func (s *scribe) returned(event engine.Returned) {
 	if row == nil {
 		return
 	}
-	delete(s.calls, event.ID)
 	tool, state := event.Apply(*row.Tool)
 	row.Tool = &tool
-	// What the user stopped or denied has not failed.
-	if stopping := s.thread.turn != nil && s.thread.turn.force != nil; event.Failed && (stopping || s.denied[event.ID]) {
+	// What the user stopped has not failed.
+	if event.Failed && s.thread.stopping() {
 		state = chat.Stopped
 	}
-	delete(s.denied, event.ID)
-	s.finish(row, state)
+	s.endCall(event.ID, state)
 	s.thread.showStatus()
+}
+
+// endCall closes a call's row. One that the user denied says so, however its engine ends it.
+func (s *scribe) endCall(id string, state chat.State) {
+	row := s.calls[id]
+	if reason, denied := s.denials[id]; denied {
+		row.Tool = new(row.Tool.Denied(reason))
+		state = chat.Denied
+	}
+	delete(s.calls, id)
+	delete(s.denials, id)
+	s.finish(row, state)
 }
 
 // prompted reports whether a call waits for the user.
@@ -114,15 +151,27 @@ func (s *scribe) prompted() bool {
 	return false
 }
 
-func (s *scribe) withdraw(promptID string, denied bool) {
+// withdraw takes a prompt off its call, and returns the call's id.
+func (s *scribe) withdraw(promptID string) (callID string) {
 	for id, row := range s.calls {
-		if tool := *row.Tool; tool.Prompt != nil && tool.Prompt.ID == promptID {
+		tool := *row.Tool
+		if tool.Prompt != nil && tool.Prompt.ID == promptID {
 			tool.Prompt = nil
-			row.Tool, s.denied[id] = &tool, denied
+			row.Tool = &tool
 			s.thread.Feed.Put(row)
+			callID = id
 		}
 	}
 	s.thread.showStatus()
+	return callID
+}
+
+// answered records the user's decision on a prompt.
+func (s *scribe) answered(decision chat.Decision) {
+	callID := s.withdraw(decision.PromptID)
+	if callID != "" && !decision.Allows() {
+		s.denials[callID] = decision.Note
+	}
 }
 
 // endRows closes the open rows: the main agent's, and with all those of its subagents too.
@@ -134,8 +183,8 @@ func (s *scribe) endRows(state chat.State, all bool) {
 	}
 	for id, row := range s.calls {
 		if all || row.ParentID == "" {
-			delete(s.calls, id)
-			s.finish(row, state)
+			s.endCall(id, state)
 		}
 	}
+	clear(s.written)
 }

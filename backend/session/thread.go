@@ -198,6 +198,9 @@ func (t *thread) status() chat.Status {
 	return chat.Idle
 }
 
+// stopping reports whether the process has been asked to end the turn.
+func (t *thread) stopping() bool { return t.turn != nil && t.turn.force != nil }
+
 func (t *thread) showStatus() { t.track(func(s *chat.Session) { s.Status = t.status() }) }
 
 // stopPatience is how long a process gets to obey Stop.
@@ -248,7 +251,7 @@ func (all *Threads) Answer(id string, decision chat.Decision) error {
 		if err := t.link.process.Answer(decision); err != nil {
 			return err
 		}
-		t.link.withdraw(decision.PromptID, !decision.Allows())
+		t.link.answered(decision)
 		return nil
 	})
 }

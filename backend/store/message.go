@@ -52,6 +52,11 @@ func (s *Store) saveMessages(messages []*chat.Message, then func(*sqlx.Tx, []*ch
 	})
 }
 
+// DeleteMessage removes one row.
+func (s *Store) DeleteMessage(id string) error {
+	return s.exec("remove the message", `DELETE FROM conversation_messages WHERE id = ?`, id)
+}
+
 // Message reads one whole row.
 func (s *Store) Message(id string) (chat.Message, error) {
 	found, err := s.messages(`WHERE id = ?`, id)

@@ -60,6 +60,7 @@ export namespace chat {
 	    todos?: Todo[];
 	    questions?: Question[];
 	    prompt?: Prompt;
+	    denialReason?: string;
 	    clipped?: boolean;
 	}
 	export interface Step {
@@ -216,7 +217,7 @@ export namespace chat {
 	    parentId: string;
 	    role: 'operator' | 'agent' | 'system';
 	    kind: 'text' | 'thinking' | 'tool' | 'notice' | 'failure' | 'cleared';
-	    state: 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+	    state: 'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted';
 	    text: string;
 	    attachments?: Attachment[];
 	    fromPeer?: boolean;
@@ -224,6 +225,7 @@ export namespace chat {
 	    aside?: AsideReport;
 	    createdAt: number;
 	    revision: number;
+	    removed?: boolean;
 	}
 	export interface Event {
 	    number: number;

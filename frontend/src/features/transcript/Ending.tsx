@@ -1,6 +1,10 @@
 import type { chat } from "../../api";
 
-const WORDS: Partial<Record<chat.Message["state"], string>> = { stopped: "Stopped", interrupted: "Interrupted" };
+const WORDS: Partial<Record<chat.Message["state"], string>> = {
+  stopped: "Stopped",
+  denied: "Denied",
+  interrupted: "Interrupted",
+};
 
 /** Marks what was cut short. */
 export function Ending({ state }: { state: chat.Message["state"] }) {

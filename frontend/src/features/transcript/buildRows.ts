@@ -45,6 +45,7 @@ export function buildRows(messages: chat.Message[], folding: Folding): Row[] {
   let turn: string | undefined;
 
   for (const message of messages) {
+    if (message.removed) continue;
     const { id, sidechainGroupId: group } = message;
     if (group && message.role === "operator") {
       const aside = { id: group, question: message, replies: [], passed: false };

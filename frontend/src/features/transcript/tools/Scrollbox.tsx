@@ -37,7 +37,7 @@ export function pieces(text: string) {
   for (let start = 0; start < text.length; ) {
     const piece = text.slice(start, start + PIECE_CHARACTERS);
     const lineEnd = start + piece.length < text.length ? piece.lastIndexOf("\n") + 1 : 0;
-    const kept = lineEnd ? piece.slice(0, lineEnd) : piece.replace(/(?<=.)[\ud800-\udbff]$/s, "");
+    const kept = lineEnd ? piece.slice(0, lineEnd) : piece.replace(/(.)[\ud800-\udbff]$/s, "$1");
     cut.push(kept);
     start += kept.length;
   }

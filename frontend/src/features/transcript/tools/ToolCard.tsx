@@ -35,7 +35,8 @@ const KINDS: Record<chat.Tool["kind"], { icon: LucideIcon; title?: string; prose
   other: { icon: Wrench },
 };
 
-interface Props extends chat.Step {
+interface Props extends Omit<chat.Step, "state"> {
+  state: chat.Message["state"];
   readWhole: () => Promise<chat.Tool | undefined>;
   answer: Answer;
   /** A subagent's rows, and their number. */
@@ -62,10 +63,22 @@ export function ToolCard({ id, tool, state, readWhole, answer, children, steps, 
     </>
   );
   return (
-    <Disclosure id={id} summary={summary} pinned={pinned} startsOpen={startsOpen}>
-      <ToolBody tool={tool} failed={state === "failed"} readWhole={readWhole}>
-        {children}
-      </ToolBody>
-    </Disclosure>
+    <>
+      <Disclosure id={id} summary={summary} pinned={pinned} startsOpen={startsOpen}>
+        <ToolBody tool={tool} failed={state === "failed"} readWhole={readWhole}>
+          {children}
+        </ToolBody>
+      </Disclosure>
+      {tool.denialReason && <UserWords text={tool.denialReason} />}
+    </>
+  );
+}
+
+/** What the user told the agent about a call. It stays in view while the call is folded. */
+function UserWords({ text }: { text: string }) {
+  return (
+    <p dir="auto" className="mb-1.5 ml-5.5 border-l-2 pl-2.5 text-sm whitespace-pre-wrap wrap-anywhere">
+      {text}
+    </p>
   );
 }
