@@ -2,28 +2,13 @@
 package attach
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
-	"slices"
-	"unicode/utf8"
 
-	"github.com/gabriel-vasile/mimetype"
 	"github.com/google/uuid"
-	"github.com/ledongthuc/pdf"
 
 	"github.com/asides-app/asides/backend/chat"
-	"github.com/asides-app/asides/backend/fault"
 )
-
-// Typical charges, in tokens. Images are scaled down before they are sent, and a PDF page is
-// charged for its text and for its picture.
-const (
-	imageTokens = 1600
-	pageTokens  = 2500
-)
-
-var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 // Read makes an attachment of a file on disk.
 func Read(path string) (chat.File, error) {
@@ -44,48 +29,54 @@ func Read(path string) (chat.File, error) {
 	return New(name, data)
 }
 
-// New makes an attachment of a file's content. The content decides its type, whatever its name says.
+// New makes an attachment of a file's content, or refuses one that a model could not read.
+// The content decides its type, whatever its name says.
 func New(name string, data []byte) (chat.File, error) {
-	file := chat.File{Attachment: chat.Attachment{ID: uuid.NewString(), Name: name, Size: len(data)}, Data: data}
-	switch kind := mimetype.Detect(data).String(); {
+	switch {
 	case len(data) == 0:
-		return file, chat.Refuse("%s is empty.", name)
+		return chat.File{}, chat.Refuse("%s is empty.", name)
 	case len(data) > chat.MaxAttachmentBytes:
-		return file, tooLarge(name, len(data), chat.MaxAttachmentBytes)
-	case slices.Contains(imageTypes, kind):
-		file.MediaType, file.Tokens = kind, imageTokens
-	case kind == chat.PDF:
-		file.MediaType, file.Tokens = kind, pages(data)*pageTokens
-	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
-		return file, chat.Refuse("%s can't be attached. Asides takes PNG, JPEG, GIF and WebP images, PDFs and UTF-8 text files.", name)
-	case len(data) > chat.MaxTextBytes:
-		return file, tooLarge(name, len(data), chat.MaxTextBytes)
-	default:
-		file.MediaType, file.Tokens = chat.PlainText, chat.Tokens(string(data))
+		return chat.File{}, tooLarge(name, len(data), chat.MaxAttachmentBytes)
 	}
-	return file, nil
+	if mediaType := pictureType(data); mediaType != "" {
+		return newPicture(name, mediaType, data)
+	}
+	if document := pdfIn(data); document != nil {
+		return newPDF(name, document)
+	}
+	return newText(name, data)
 }
 
-// pages counts a PDF's pages. One that cannot be parsed is left for the model's service to judge,
-// and priced by its size.
-func pages(data []byte) (count int) {
-	const bytesPerPage = 50 << 10
-	err := fault.Catch(func() error {
-		reader, err := pdf.NewReader(bytes.NewReader(data), int64(len(data)))
-		if err == nil {
-			count = reader.NumPage()
-		}
-		return err
-	})
-	if err != nil || count < 1 {
-		return 1 + len(data)/bytesPerPage
+// Recorded makes an attachment of a picture or PDF that a transcript holds. It has been sent
+// already, so it is kept even if New would refuse it. ok is false for any other content.
+func Recorded(name string, data []byte) (file chat.File, ok bool) {
+	if mediaType := pictureType(data); mediaType != "" {
+		return newFile(name, mediaType, data, pictureTokens(data)), true
 	}
-	return count
+	if document := pdfIn(data); document != nil {
+		return newFile(name, chat.PDF, document, pdfTokens(document)), true
+	}
+	return chat.File{}, false
+}
+
+// Tokens is what a current Claude model is charged for a picture or a PDF that Claude Code sends it,
+// and 0 for any other content. Of a picture it reads only the header.
+func Tokens(data []byte) int {
+	file, _ := Recorded("", data)
+	return file.Tokens
+}
+
+func newFile(name, mediaType string, data []byte, tokens int) chat.File {
+	attachment := chat.Attachment{ID: uuid.NewString(), Name: name, MediaType: mediaType, Size: len(data), Tokens: tokens}
+	return chat.File{Attachment: attachment, Data: data}
 }
 
 func unreadable(name string, err error) error { return chat.Refuse("%s can't be read: %v.", name, err) }
 
 func tooLarge(name string, size, limit int) error {
-	return chat.Refuse("%s is %s, and the limit is %s. Put it in the project folder and mention it with @.",
-		name, chat.Size(size), chat.Size(limit))
+	const advice = "Put it in the project folder and mention it with @."
+	if chat.Size(size) == chat.Size(limit) {
+		return chat.Refuse("%s is just over the limit of %s. %s", name, chat.Size(limit), advice)
+	}
+	return chat.Refuse("%s is %s, and the limit is %s. %s", name, chat.Size(size), chat.Size(limit), advice)
 }

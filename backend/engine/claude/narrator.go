@@ -119,7 +119,8 @@ func filesOf(id string, content gjson.Result) (files []chat.File) {
 		if err != nil || len(data) == 0 {
 			continue
 		}
-		if file, err := attach.New(cmp.Or(block.Get("title").Str, fmt.Sprint("Attachment ", len(files)+1)), data); err == nil {
+		name := cmp.Or(block.Get("title").Str, fmt.Sprint("Attachment ", len(files)+1))
+		if file, ok := attach.Recorded(name, data); ok {
 			file.ID = id + "/" + strconv.Itoa(i)
 			files = append(files, file)
 		}
