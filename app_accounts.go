@@ -13,7 +13,7 @@ func (a *App) Vendors() ([]account.Vendor, error) {
 // SaveVendor stores a vendor's endpoint and models. A key goes to the system keyring, and is never
 // sent back. An empty one leaves the key as it is.
 func (a *App) SaveVendor(vendorID string, settings account.VendorSettings, key string) error {
-	return do(a, func(b *backend.Backend) error { return b.Accounts.SaveVendor(vendorID, settings, key) })
+	return do(a, func(b *backend.Backend) error { return b.SaveVendor(vendorID, settings, key) })
 }
 
 // RemoveVendorKey takes a vendor's key out of the system keyring.

@@ -64,3 +64,37 @@ func TestBadVendorSettingsChangeNothing(t *testing.T) {
 	must(t, r.point("glm", " "+r.URL+"/v1/messages ", ""))
 	wantEqual(t, "the tidied endpoint", r.vendor("glm").Endpoint, r.URL)
 }
+
+func TestSessionsFollowARenamedOrRemovedModel(t *testing.T) {
+	r := onDeepSeek(t)
+	list := func(ids ...string) {
+		settings := r.vendor("deepseek").VendorSettings
+		settings.Models = nil
+		for _, id := range ids {
+			settings.Models = append(settings.Models, provider.Model{ID: id, Name: id, Rate: &provider.Rate{Input: 1, CacheRead: 1, Output: 1}})
+		}
+		must(t, r.SaveVendor("deepseek", settings, ""))
+	}
+	wantModel := func(step, id string) {
+		t.Helper()
+		r.setCap(0.000001)
+		wantRefusal(t, r.Asides.Ask(r.question("capped "+step)), "cost cap")
+		r.setCap(0.5)
+		r.ask("aside " + step)
+		r.turn("turn " + step)
+		wantEqual(t, "the models "+step, r.request("aside "+step).Model+" "+r.request("turn "+step).Model, id+" "+id)
+	}
+	list("small", "large")
+	r.turn("Start on the default")
+	list("small-2", "large")
+	wantModel("after the default was renamed", "small-2")
+	r.rowWith("small is no longer listed in Settings → Accounts, so this session now uses small-2.")
+
+	r.configure(func(c *chat.Choices) { c.Model = "large" })
+	r.turn("Go on with another")
+	list("small-2", "large-2")
+	r.restart()
+	wantModel("after the chosen one was renamed", "large-2")
+	list("small-2")
+	wantModel("after it was removed", "small-2")
+}
