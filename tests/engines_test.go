@@ -127,7 +127,7 @@ func TestEngineAsksBeforeItActs(t *testing.T) {
 		wantEqual(t, "subject", prompt.Tool.Subject, command)
 		must(t, r.Sessions.Answer(r.id, chat.Decision{PromptID: prompt.Tool.Prompt.ID, Verdict: chat.Deny, Note: "Use the MAKEFILE"}))
 		r.idle()
-		wantEqual(t, "the denied call", r.lastCall().State, chat.Stopped)
+		wantEqual(t, "the denied call", r.lastCall().State, chat.Denied)
 
 		r.send("Run it, stopped")
 		r.prompt()
