@@ -94,8 +94,12 @@ func describe(path string) chat.Conversation {
 	if about.prompt == "" || !filepath.IsAbs(about.folder) {
 		return chat.Conversation{}
 	}
+	title := cmp.Or(about.named, about.generated)
+	if title == "" {
+		title = cmp.Or(about.ownSummary(io.NewSectionReader(file, 0, info.Size())), about.prompt)
+	}
 	return chat.Conversation{
-		ID: id, Title: chat.Headline(cmp.Or(about.named, about.generated, about.prompt), 120), Folder: strings.Clone(about.folder),
+		ID: id, Title: chat.Headline(title, 120), Folder: strings.Clone(about.folder),
 		UpdatedAt: info.ModTime().UnixMilli(), Bytes: info.Size(),
 	}
 }
@@ -106,6 +110,32 @@ type labels struct {
 	folder, named, generated, prompt string
 	// command is the first that the user ran. It is the title only if the model answered it.
 	command string
+	// summaries are the titles that older versions stored, oldest first.
+	summaries []summary
+}
+
+type summary struct{ text, leafID string }
+
+// ownSummary is the newest summary of an entry in this transcript. The CLI also stored those of other sessions in it.
+func (l *labels) ownSummary(transcript io.Reader) string {
+	if len(l.summaries) == 0 {
+		return ""
+	}
+	byLeaf := map[string]int{}
+	for at, each := range l.summaries {
+		byLeaf[each.leafID] = at
+	}
+	newest := none
+	_ = engine.ReadLines(transcript, maxEntryBytes, func(line []byte, _ bool) error {
+		if at, ok := byLeaf[gjson.GetBytes(line, "uuid").Str]; ok {
+			newest = max(newest, at)
+		}
+		return nil
+	})
+	if newest == none {
+		return ""
+	}
+	return l.summaries[newest].text
 }
 
 func (l *labels) head(line []byte, cut bool) error {
@@ -116,7 +146,7 @@ func (l *labels) head(line []byte, cut bool) error {
 		l.prompt = cmp.Or(l.command, "Untitled session")
 	} else if e.is("user") && !e["isSidechain"].Bool() {
 		who, text := e.said()
-		if who == typed && (strings.HasPrefix(e.content().Str, "<command-") || strings.HasPrefix(text, "! ")) {
+		if who == typed && e.isLocalCommand() {
 			l.command = text
 		} else if who == typed {
 			l.prompt = strings.TrimSpace(text)
@@ -141,6 +171,11 @@ func (l *labels) take(e entry) {
 		l.named = e["customTitle"].Str
 	case "ai-title":
 		l.generated = e["aiTitle"].Str
+	case "summary":
+		// The CLI stored the error in place of a summary that it failed to get.
+		if text := e["summary"].Str; !hasAnyPrefix(text, "API Error", "Invalid API key") {
+			l.summaries = append(l.summaries, summary{text, e["leafUuid"].Str})
+		}
 	case "relocated":
 		l.folder = cmp.Or(e["relocatedCwd"].Str, l.folder)
 	}

@@ -1,11 +1,8 @@
 package claude
 
 import (
-	"cmp"
-	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/gjson"
 )
 
@@ -42,68 +39,9 @@ func (e entry) isResponse() bool {
 	return e.is("assistant") && e["message"].Get("model").Str != "<synthetic>"
 }
 
-// voice is who speaks in an entry of the user's role. Most are not the user's own.
-type voice int
+func (e entry) isToolResult() bool { return e["message"].Get("content.0.type").Str == "tool_result" }
 
-const (
-	// unseen entries are for the model alone.
-	unseen voice = iota
-	typed
-	// told entries are those of Process.Tell.
-	told
-	toolResult
-	remark
-	interruption
-)
-
-// tagged reads the CLI's markup, such as <command-name>/clear</command-name>, and joins the parts named.
-func tagged(text, separator string, names ...string) string {
-	var parts []string
-	for _, name := range names {
-		_, rest, _ := strings.Cut(text, "<"+name+">")
-		if part, _, _ := strings.Cut(rest, "</"+name+">"); part != "" {
-			parts = append(parts, part)
-		}
-	}
-	return strings.TrimSpace(ansi.Strip(strings.Join(parts, separator)))
-}
-
-// said is the voice of a user's entry, and its text as the user saw it.
-func (e entry) said() (voice, string) {
-	switch {
-	case e["message"].Get("content.0.type").Str == "tool_result":
-		return toolResult, ""
-	case e["isMeta"].Bool() || e["isCompactSummary"].Bool():
-		return unseen, ""
-	case e["queueTranscriptOnly"].Bool():
-		return told, ""
-	}
-	return wording(e.content(), e["origin"].Get("kind").Str)
-}
-
-func wording(content gjson.Result, origin string) (voice, string) {
-	var parts []string
-	for _, block := range content.Array() {
-		// An editor puts the open file and the selection in blocks of their own.
-		if text := cmp.Or(block.Str, block.Get("text").Str); text != "" &&
-			(content.Type == gjson.String || !strings.HasPrefix(text, "<ide_") && !strings.HasPrefix(text, "<system-reminder>")) {
-			parts = append(parts, text)
-		}
-	}
-	text := strings.Join(parts, "\n\n")
-	switch starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }; {
-	case starts("[Request interrupted by user"):
-		return interruption, "You stopped this turn."
-	case starts("<command-name>"), starts("<command-message>"):
-		return typed, tagged(text, " ", "command-name", "command-args")
-	case starts("<bash-input>"):
-		return typed, "! " + tagged(text, "", "bash-input")
-	case starts("<local-command-std"), starts("<bash-std"):
-		return remark, tagged(text, "\n", "local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr")
-	case starts("<task-notification>"):
-		return remark, tagged(text, "", "summary")
-	case origin != "" && origin != "human":
-		return remark, text
-	}
-	return typed, text
+// isLocalCommand reports whether the user ran a slash command or a shell line.
+func (e entry) isLocalCommand() bool {
+	return hasAnyPrefix(outputOf(e.content()), "<command-", "<bash-input>")
 }

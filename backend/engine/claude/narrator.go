@@ -6,8 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -20,10 +18,11 @@ import (
 
 // narrator turns a transcript's entries into rows.
 type narrator struct {
-	ctx    context.Context
-	folder string
-	agents *subagents
-	row    func(chat.Message, []chat.File) error
+	ctx     context.Context
+	folder  string
+	agents  *subagents
+	offTree *offTree
+	row     func(chat.Message, []chat.File) error
 	// parentID is set while a subagent's transcript is told.
 	parentID, turnID string
 	at               int64
@@ -33,6 +32,8 @@ type narrator struct {
 	response string
 	calls    map[string]*heldRow
 	tasks    taskList
+	// lastTyped is the user's newest message, which names the output of a command.
+	lastTyped string
 }
 
 type heldRow struct {
@@ -45,7 +46,24 @@ type heldRow struct {
 
 // newNarrator is given the folder in which the CLI keeps the conversation's other files.
 func newNarrator(ctx context.Context, folder, companion string, row func(chat.Message, []chat.File) error) *narrator {
-	return &narrator{ctx: ctx, folder: folder, row: row, calls: map[string]*heldRow{}, agents: findSubagents(companion)}
+	return &narrator{ctx: ctx, folder: folder, row: row, calls: map[string]*heldRow{}, agents: findSubagents(companion), offTree: newOffTree()}
+}
+
+// tellEarlier tells what was said before the conversation last began anew in the same file, and
+// returns the place in the path from which the rest is to be told.
+func (r *narrator) tellEarlier(file io.Reader, whole *tree, path []node) (start int, err error) {
+	earlier, start := whole.offTree.beforeRestarts(whole, path)
+	if earlier == nil {
+		return 0, nil
+	}
+	if err := follow(r.ctx, file, earlier, r.take); err != nil {
+		return 0, err
+	}
+	if last := path[start]; !whole.offTree.restarts[last.line].cleared {
+		r.say("restart/"+last.id, chat.Notice, chat.Done, "An old version of Claude Code stored the next command out of order, "+
+			"so the agent no longer remembers some of the messages above.")
+	}
+	return start, nil
 }
 
 func (r *narrator) add(id string, role chat.Role, kind chat.Kind, state chat.State, text string) *heldRow {
@@ -68,7 +86,15 @@ func (r *narrator) take(n node, e entry) error {
 		}
 		r.response = n.response
 	}
+	for _, message := range r.offTree.midTurn[n.line] {
+		r.at = cmp.Or(message.at, r.at)
+		who, text := wording(message.content, "")
+		r.user("line/"+strconv.Itoa(message.line), who, text, message.content)
+	}
 	r.at = cmp.Or(e.millis(), r.at)
+	if r.offTree.restarts[n.line].cleared {
+		r.say("restart/"+n.id, chat.Cleared, chat.Done, "")
+	}
 	switch queued := e["attachment"]; {
 	case e == nil:
 		r.say("line/"+strconv.Itoa(n.line), chat.Notice, chat.Done,
@@ -102,14 +128,31 @@ func (r *narrator) user(id string, who voice, text string, content gjson.Result)
 	case r.parentID != "":
 		// What a subagent was asked is on its card.
 	case who == typed:
+		r.lastTyped = text
 		if files := filesOf(id, content); text != "" || files != nil {
 			r.add(id, chat.Operator, chat.Text, chat.Done, text).files = files
 		}
 	case who == interruption:
 		r.say(id, chat.Notice, chat.Stopped, text)
-	case who == remark && text != "":
+	case text == "":
+	case who == shellOutput:
+		command := strings.TrimPrefix(r.lastTyped, "! ")
+		r.fold(id, chat.Tool{Name: "Shell", Kind: chat.CommandTool, Subject: chat.Headline(command, subjectLength), Input: command, Output: text})
+	case who == remark && !fitsNotice(text):
+		r.fold(id, chat.Tool{Name: "Output", Kind: chat.ReadTool, Subject: chat.Headline(text, subjectLength), Output: text})
+	case who == remark:
 		r.say(id, chat.Notice, chat.Done, text)
 	}
+}
+
+func fitsNotice(text string) bool {
+	const mostLines, mostBytes = 8, 1000
+	return len(text) <= mostBytes && strings.Count(text, "\n") < mostLines
+}
+
+// fold adds a program's output as a card, which is one line until it is opened.
+func (r *narrator) fold(id string, card chat.Tool) {
+	r.say(id, chat.ToolCall, chat.Done, "").Tool = &card
 }
 
 // filesOf decodes the images and documents of a message.
@@ -174,6 +217,13 @@ func (r *narrator) results(e entry) {
 			}
 		}
 		*row.Tool, row.State = returned.Apply(*row.Tool)
+		if returned.Failed {
+			state, reason := unsuccessful(returned.Output)
+			row.State = state
+			if state == chat.Denied {
+				*row.Tool = row.Tool.Denied(reason)
+			}
+		}
 	}
 }
 
@@ -186,53 +236,9 @@ func (r *narrator) flush() error {
 		if err := r.row(row.Message, row.files); err != nil {
 			return err
 		}
-		if path := r.agents.take(row.callID, row.agentID); path != "" {
-			if err := r.nest(row.ID, path); err != nil {
-				return err
-			}
+		if err := r.tellSubagent(row); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func (r *narrator) nest(parentID, path string) error {
-	file, size, err := openTranscript(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	whole, err := outline(r.ctx, io.NewSectionReader(file, 0, size), true)
-	if err != nil {
-		return err
-	}
-	inner := narrator{ctx: r.ctx, folder: r.folder, agents: r.agents, row: r.row, parentID: parentID, turnID: r.turnID, calls: map[string]*heldRow{}}
-	if err := follow(r.ctx, io.NewSectionReader(file, 0, size), whole.path(), inner.take); err != nil {
-		return err
-	}
-	return inner.flush()
-}
-
-// subagents holds the transcripts of a conversation's subagents, by agent, and the agent of each call.
-type subagents struct{ paths, byCall map[string]string }
-
-func findSubagents(companion string) *subagents {
-	found := &subagents{paths: map[string]string{}, byCall: map[string]string{}}
-	for _, path := range glob(companion, "subagents/agent-*.jsonl") {
-		base := strings.TrimSuffix(path, ".jsonl")
-		id := strings.TrimPrefix(filepath.Base(base), "agent-")
-		found.paths[id] = path
-		// A subagent that was stopped, or still runs, has no result to name it.
-		about, _ := os.ReadFile(base + ".meta.json")
-		if callID := gjson.GetBytes(about, "toolUseId").Str; callID != "" {
-			found.byCall[callID] = id
-		}
-	}
-	return found
-}
-
-// take returns each transcript only once, so that none can nest itself.
-func (s *subagents) take(callID, agentID string) string {
-	id := cmp.Or(s.byCall[callID], agentID)
-	defer delete(s.paths, id)
-	return s.paths[id]
 }

@@ -116,9 +116,9 @@ func (p *process) Answer(decision chat.Decision) error {
 	}
 	if !decision.Allows() {
 		refusal := map[chat.ToolKind]string{
-			chat.QuestionTool: "The user dismissed the question.", chat.PlanTool: "The user wants to keep planning.",
+			chat.QuestionTool: deniedQuestion, chat.PlanTool: deniedPlan,
 		}[open.kind]
-		message := strings.TrimSpace(cmp.Or(refusal, "The user denied this.") + " " + decision.Note)
+		message := strings.TrimSpace(cmp.Or(refusal, deniedCall) + " " + decision.Note)
 		return p.reply(decision.PromptID, object{"behavior": "deny", "message": message})
 	}
 	response := object{"behavior": "allow"}

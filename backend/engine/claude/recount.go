@@ -67,6 +67,12 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 	}
 
 	out := newNarrator(ctx, reading.Folder, strings.TrimSuffix(reading.Path, ".jsonl"), reading.Row)
+	out.offTree = whole.offTree
+	if reading.Holds == nil {
+		if start, err = out.tellEarlier(from(0), whole, path); err != nil {
+			return result, err
+		}
+	}
 	if rewound {
 		out.say("rewound/"+reading.Tip, chat.Notice, chat.Done, rewoundNotice).CreatedAt = chat.Now()
 	}

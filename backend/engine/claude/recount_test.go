@@ -32,7 +32,7 @@ var opening = userSays("1", "", "hi") + modelSays("2", "1", "hello")
 var transcripts = map[string]struct{ rest, want string }{
 	"a shell command": {
 		userSays("3", "2", "<bash-input>ls</bash-input>") + userSays("4", "3", "<bash-stdout>a <b>c</b> d</bash-stdout><bash-stderr></bash-stderr>"),
-		"operator:! ls|system:a <b>c</b> d",
+		"operator:! ls|system:done",
 	},
 	"a command with arguments": {
 		userSays("3", "2", "<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>the <b>tag</b> fix</command-args>"),

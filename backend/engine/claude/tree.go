@@ -21,7 +21,8 @@ type tree struct {
 	// sidechain says that the transcript is a subagent's.
 	sidechain bool
 	// askers holds the request shapes, and then the requests, that offered the tool for asking the user.
-	askers map[string]bool
+	askers  map[string]bool
+	offTree *offTree
 }
 
 const none = -1
@@ -54,7 +55,7 @@ func eachLine(ctx context.Context, r io.Reader, visit func(number int, line []by
 }
 
 func outline(ctx context.Context, r io.Reader, sidechain bool) (*tree, error) {
-	t := &tree{byID: map[string]int{}, askers: map[string]bool{}, leaf: none, sidechain: sidechain}
+	t := &tree{byID: map[string]int{}, askers: map[string]bool{}, leaf: none, sidechain: sidechain, offTree: newOffTree()}
 	return t, eachLine(ctx, r, func(number int, line []byte, cut bool) error {
 		// These repeat the messages, and are much of a transcript.
 		if !bytes.HasPrefix(line, []byte(`{"type":"api-request-blob"`)) {
@@ -66,6 +67,7 @@ func outline(ctx context.Context, r io.Reader, sidechain bool) (*tree, error) {
 
 func (t *tree) take(number int, line []byte, cut bool) {
 	e := entryOf(line, cut)
+	t.offTree.note(t, number, line, e)
 	switch {
 	case e == nil:
 		// The id comes last in a line, so the next entry finds this one as its missing parent's stand-in.

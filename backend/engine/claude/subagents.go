@@ -1,0 +1,90 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+)
+
+// tellSubagent hands over the rows of the subagent that a call started, if it started one.
+func (r *narrator) tellSubagent(call *heldRow) error {
+	if path := r.agents.take(call.callID, call.agentID); path != "" {
+		file, size, err := openTranscript(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return r.nest(call.ID, file, size)
+	}
+	if call.Tool == nil || call.Tool.Kind != chat.AgentTool {
+		return nil
+	}
+	lines := r.offTree.takeSubagent(call.Tool.Input)
+	return r.nest(call.ID, bytes.NewReader(lines), int64(len(lines)))
+}
+
+func (r *narrator) nest(parentID string, transcript io.ReaderAt, size int64) error {
+	whole, err := outline(r.ctx, io.NewSectionReader(transcript, 0, size), true)
+	if err != nil {
+		return err
+	}
+	inner := narrator{
+		ctx: r.ctx, folder: r.folder, agents: r.agents, offTree: newOffTree(), row: r.row,
+		parentID: parentID, turnID: r.turnID, calls: map[string]*heldRow{},
+	}
+	if err := follow(r.ctx, io.NewSectionReader(transcript, 0, size), whole.path(), inner.take); err != nil {
+		return err
+	}
+	return inner.flush()
+}
+
+// subagents finds the transcripts of a conversation's subagents.
+type subagents struct {
+	// paths holds the transcripts by agent, and byCall the agent of each call.
+	paths, byCall map[string]string
+	// project is the folder of the main transcript, where Claude Code 2.0 kept those of subagents too.
+	project string
+	taken   map[string]bool
+}
+
+func findSubagents(companion string) *subagents {
+	found := &subagents{paths: map[string]string{}, byCall: map[string]string{}, project: filepath.Dir(companion), taken: map[string]bool{}}
+	for _, path := range glob(companion, "subagents/agent-*.jsonl") {
+		base := strings.TrimSuffix(path, ".jsonl")
+		id := strings.TrimPrefix(filepath.Base(base), "agent-")
+		found.paths[id] = path
+		// A subagent that was stopped, or still runs, has no result to name it.
+		about, _ := os.ReadFile(base + ".meta.json")
+		if callID := gjson.GetBytes(about, "toolUseId").Str; callID != "" {
+			found.byCall[callID] = id
+		}
+	}
+	return found
+}
+
+var plainAgentID = regexp.MustCompile(`^[\w-]+$`)
+
+// take returns each transcript only once, so that none can nest itself.
+func (s *subagents) take(callID, agentID string) string {
+	id := cmp.Or(s.byCall[callID], agentID)
+	if id == "" || s.taken[id] {
+		return ""
+	}
+	s.taken[id] = true
+	if s.paths[id] != "" || !plainAgentID.MatchString(id) {
+		return s.paths[id]
+	}
+	beside := filepath.Join(s.project, "agent-"+id+".jsonl")
+	if info, err := os.Stat(beside); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return beside
+}
