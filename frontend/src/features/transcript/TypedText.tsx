@@ -17,9 +17,16 @@ export function TypedText({ message: { text, attachments } }: { message: chat.Me
         <LongText label="Whole message" text={text} />
       ) : (
         parts.map((part, index) => {
-          if (index % 2 === 0) return part.trim() && <p key={index}>{part.replace(/^\n+|\n+$/g, "")}</p>;
+          if (index % 2 === 0)
+            return (
+              part.trim() && (
+                <p key={index} dir="auto">
+                  {part.replace(/^\n+|\n+$/g, "")}
+                </p>
+              )
+            );
           return (
-            <blockquote key={index} className="border-l-2 border-line-strong pl-2.5 text-muted">
+            <blockquote key={index} dir="auto" className="border-s-2 border-line-strong ps-2.5 text-muted">
               {part.replace(/^> /gm, "").trimEnd()}
             </blockquote>
           );

@@ -25,7 +25,7 @@ export const CodeBlock = memo(({ text, language, closed }: Props) => {
   );
   const colours = value?.text === text ? value.colours : [];
   return (
-    <div className="overflow-hidden rounded-lg border bg-panel">
+    <div dir="ltr" className="overflow-hidden rounded-lg border bg-panel">
       <div className="flex items-center justify-between pt-0.5 pr-1 pl-3 text-xs text-faint select-none">
         <span className="truncate">{language || "text"}</span>
         <CopyButton text={text} label="Copy code" />

@@ -23,7 +23,6 @@ test("only a fence as long as the first closes a listing", () => {
 test.each([
   ["a loose list", "1. a\n\n2. b\n\n   more"],
   ["a listing in a list", "- a\n  ```\n  x\n\n  y\n  ```\n- b"],
-  ["text with a reference", "See [a].\n\n[a]: https://example.com"],
   ["a line of inline code", "```a``` b"],
 ])("%s stays whole", (_, markdown) => {
   expect(texts(markdown)).toEqual([markdown]);

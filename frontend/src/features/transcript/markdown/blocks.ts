@@ -4,9 +4,11 @@ export type Block =
   | { kind: "code"; text: string; language: string; closed: boolean };
 
 const FENCE = /^( *)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
-/** After a blank line, these still belong to what came before: an indented line, or a list's next item. */
-const CONTINUES = /^(\s|[-*+]\s|\d+[.)]\s)/;
-const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/;
+const LIST_ITEM = /^ {0,3}([-*+]|\d+[.)])\s/;
+const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
+
+/** Whether a block may define a link or a footnote, which any other block can use. */
+export const hasDefinition = (block: Block) => block.kind === "prose" && DEFINITION.test(block.text);
 
 /**
  * Cuts Markdown where the parts mean the same apart as together. While text streams only the last part
@@ -15,12 +17,14 @@ const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/;
 export function splitBlocks(markdown: string): Block[] {
   const blocks: Block[] = [];
   let lines: string[] = [];
+  let inList = false;
   let fence: { mark: string; language: string; nested: boolean } | undefined;
   const flush = (closed: boolean) => {
     const text = lines.join("\n");
     if (fence && !fence.nested) blocks.push({ kind: "code", text, language: fence.language, closed });
     else if (text.trim()) blocks.push({ kind: "prose", text });
     lines = [];
+    inList = false;
   };
 
   for (const line of markdown.split(/\r?\n/)) {
@@ -35,9 +39,11 @@ export function splitBlocks(markdown: string): Block[] {
       else flush(true);
       fence = { mark, language, nested: Boolean(indent) };
     } else {
-      // A reference or a footnote may be used in any other part.
-      if (DEFINITION.test(line)) return [{ kind: "prose", text: markdown }];
-      if (line && lines.at(-1) === "" && !CONTINUES.test(line)) flush(true);
+      const item = LIST_ITEM.test(line);
+      // After a blank line, an indented line or a list's next item still belongs to what came before.
+      const continues = /^\s/.test(line) || (item && inList);
+      if (line && lines.at(-1) === "" && !continues) flush(true);
+      inList ||= item;
       lines.push(line);
     }
   }
