@@ -188,6 +188,12 @@ func (a *App) SendMessage(sessionID, text string, attachmentIDs []string, dueAt 
 	return do(a, func(b *backend.Backend) error { return b.Sessions.Send(sessionID, text, attachmentIDs, dueAt) })
 }
 
+// SendCommand is SendMessage for a command that destroys context and has words after it, which
+// SendMessage passes on as plain text.
+func (a *App) SendCommand(sessionID, text string, attachmentIDs []string, dueAt int64) error {
+	return do(a, func(b *backend.Backend) error { return b.Sessions.SendCommand(sessionID, text, attachmentIDs, dueAt) })
+}
+
 // StopTurn stops the main turn. Queued messages are held.
 func (a *App) StopTurn(sessionID string) error {
 	return do(a, func(b *backend.Backend) error { return b.Sessions.Stop(sessionID) })
@@ -203,15 +209,24 @@ func (a *App) Queue(sessionID string) ([]chat.Queued, error) {
 	return get(a, func(b *backend.Backend) ([]chat.Queued, error) { return b.Store.Queue(sessionID) })
 }
 
-// UpdateQueued sets a waiting message's text, time and hold. Not held and not in the future, it
-// goes as soon as the agent is free.
-func (a *App) UpdateQueued(queued chat.Queued) error {
-	return do(a, func(b *backend.Backend) error { return b.Sessions.UpdateQueued(queued) })
+// SessionsWithQueues lists the ids of the sessions that have a waiting message.
+func (a *App) SessionsWithQueues() ([]string, error) {
+	return get(a, func(b *backend.Backend) ([]string, error) { return b.Store.SessionsWithQueues() })
+}
+
+// ChangeQueued sends, reschedules or edits a waiting message.
+func (a *App) ChangeQueued(sessionID string, change chat.QueueChange) error {
+	return do(a, func(b *backend.Backend) error { return b.Sessions.ChangeQueued(sessionID, change) })
 }
 
 // CancelQueued drops a waiting message.
 func (a *App) CancelQueued(sessionID, queuedID string) error {
 	return do(a, func(b *backend.Backend) error { return b.Sessions.CancelQueued(sessionID, queuedID) })
+}
+
+// RestoreQueued undoes CancelQueued.
+func (a *App) RestoreQueued(sessionID, queuedID string) error {
+	return do(a, func(b *backend.Backend) error { return b.Sessions.RestoreQueued(sessionID, queuedID) })
 }
 
 // Draft reads what a session's composer holds.

@@ -149,8 +149,7 @@ func TestStopKeepsTheTextAndHoldsTheQueue(t *testing.T) {
 	queue, err := r.Store.Queue(r.id)
 	must(t, err)
 	wantEqual(t, "held", queue[0].Held, true)
-	queue[0].Held = false
-	must(t, r.Sessions.UpdateQueued(queue[0]))
+	r.changeQueued("queued", chat.QueueChange{Action: chat.SendNow})
 	r.request("queued")
 }
 
@@ -173,8 +172,7 @@ func TestQueuedMessagesGoInOrderAsEdited(t *testing.T) {
 	}
 	queue, err := r.Store.Queue(r.id)
 	must(t, err)
-	queue[0].Text = "one, edited"
-	must(t, r.Sessions.UpdateQueued(queue[0]))
+	r.changeQueued("one", chat.QueueChange{Action: chat.SaveEdit, Text: "one, edited"})
 	must(t, r.Sessions.CancelQueued(r.id, queue[1].ID))
 	r.Model.Release("long")
 	r.request("three")
@@ -183,24 +181,22 @@ func TestQueuedMessagesGoInOrderAsEdited(t *testing.T) {
 		prompts = append(prompts, request.Prompt)
 	}
 	wantEqual(t, "prompts", strings.Join(prompts, "; "), "long; one, edited; three")
-	wantRefusal(t, r.Sessions.UpdateQueued(queue[0]), "already been sent")
+	wantRefusal(t, r.Sessions.ChangeQueued(r.id, chat.QueueChange{ID: queue[0].ID, Action: chat.BeginEdit}), "already been sent")
 }
 
 func TestSendLaterSurvivesARestartButAsksIfItFellDue(t *testing.T) {
 	r := newRig(t)
-	must(t, r.Sessions.Send(r.id, "missed", nil, chat.Now()+time.Hour.Milliseconds()))
-	queue, err := r.Store.Queue(r.id)
-	must(t, err)
+	missed := r.id
+	must(t, r.Store.SaveQueued(chat.Queued{ID: "missed", SessionID: missed, Text: "missed", DueAt: chat.Now() - 1000}))
+	r.id = r.newSession("claude").ID
 	due := chat.Now() + 1500
 	must(t, r.Sessions.Send(r.id, "on time", nil, due))
-	queue[0].DueAt = chat.Now() - 1000
-	must(t, r.Store.SaveQueued(queue[0]))
 	r.restart()
 	if at := r.request("on time").At.UnixMilli(); at < due {
 		t.Errorf("it went %d ms early", due-at)
 	}
 	r.idle()
-	queue, err = r.Store.Queue(r.id)
+	queue, err := r.Store.Queue(missed)
 	must(t, err)
 	if len(queue) != 1 || queue[0].Text != "missed" || !queue[0].Held {
 		t.Errorf("the queue is %+v", queue)

@@ -31,14 +31,15 @@ const (
 // State says how far a message, a tool call or an aside has come.
 type State string
 
-// The states. Interrupted means that the app ended first; Stopped, that the user ended the turn; and
-// Denied, that the user refused a tool call.
+// The states. Interrupted means that the app ended first; Stopped, that the user ended the turn;
+// Denied, that the user refused a tool call; and Undelivered, that the agent does not have the user's message.
 const (
 	Running     State = "running"
 	Done        State = "done"
 	Failed      State = "failed"
 	Stopped     State = "stopped"
 	Denied      State = "denied"
+	Undelivered State = "undelivered"
 	Interrupted State = "interrupted"
 )
 
@@ -56,7 +57,7 @@ type Message struct {
 	ParentID    string       `json:"parentId"`
 	Role        Role         `json:"role" ts_type:"'operator' | 'agent' | 'system'"`
 	Kind        Kind         `json:"kind" ts_type:"'text' | 'thinking' | 'tool' | 'notice' | 'failure' | 'cleared'"`
-	State       State        `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted'"`
+	State       State        `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'undelivered' | 'interrupted'"`
 	Text        string       `json:"text"`
 	Attachments []Attachment `json:"attachments,omitempty"`
 	FromPeer    bool         `json:"fromPeer,omitempty"`

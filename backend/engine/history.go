@@ -7,7 +7,7 @@ import (
 )
 
 // Historian is an Engine whose stored conversations can be read, and carried on by other programs.
-// None of its methods writes anything.
+// It writes to a transcript only to say where the conversation resumes.
 type Historian interface {
 	// Conversations lists those that have a message, the newest first.
 	Conversations(ctx context.Context) ([]chat.Conversation, error)
@@ -17,6 +17,16 @@ type Historian interface {
 	Transcript(folder, conversationID string) string
 	// Recount hands over, as rows, the part of a transcript that a session lacks.
 	Recount(ctx context.Context, reading Reading) (Recounted, error)
+	// Holds reports whether a conversation's transcript has an entry.
+	Holds(folder, conversationID, entryID string) bool
+	// Rejected looks for a file at the end of a transcript that made the model's service refuse the
+	// conversation. It returns nil if there is none.
+	Rejected(ctx context.Context, path string) (*Rejection, error)
+	// ResumeAt makes a conversation carry on after an entry. An empty id stands for its start.
+	ResumeAt(path, entryID string) error
+	// KeepResumePoint runs exit, which ends one of our processes, and sees that the conversation
+	// then resumes where it did before. A process that a terminal has overtaken would move that back.
+	KeepResumePoint(folder, conversationID string, exit func()) error
 	// OpenElsewhere reports whether a process that is not ours has a conversation open.
 	OpenElsewhere(conversationID string) bool
 }
@@ -50,10 +60,26 @@ type Reading struct {
 // Recounted is how a conversation stands at the end of its transcript.
 type Recounted struct {
 	Size int64
-	// Moved means that the conversation is not where the session left it. If not, only Size is set.
-	Moved     bool
+	// ResumeAt is set if our own process has made the conversation resume somewhere other than
+	// where a terminal left it. It is the id to give to Historian.ResumeAt.
+	ResumeAt *string
+	// Moved means that the conversation is not where the session left it. If not, the rest is unset.
+	Moved bool
+	// Missed holds the rows of turns that crossed with another program's, and so are not in the
+	// conversation as it now stands.
+	Missed    []chat.Message
 	Tip       string
 	UpdatedAt int64
 	// Context has a Setup.Tools only if a fork would be offered the tools that the last request was.
 	Context chat.Context
+}
+
+// Rejection is the end of a conversation, from a file that the model's service refuses.
+type Rejection struct {
+	// Tip is the newest message ahead of it, and ResumeAt the entry after which to carry on. Both may be empty.
+	Tip, ResumeAt string
+	// MessageIDs are those of the user's messages in it.
+	MessageIDs []string
+	// ByTool means that a tool call read the file. Otherwise it came with a message.
+	ByTool bool
 }

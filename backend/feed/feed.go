@@ -26,6 +26,7 @@ type Feed struct {
 	number   int64
 	sessions map[string]chat.Session
 	streams  map[string]*stream
+	unsaved  unsaved
 	settings chat.Settings
 	viewing  string
 	focused  bool
@@ -37,7 +38,7 @@ const settingsPreference = "settings"
 func New(db *store.Store, outlet Outlet) (*Feed, error) {
 	f := &Feed{
 		store: db, outlet: outlet, settings: chat.DefaultSettings(),
-		sessions: map[string]chat.Session{}, streams: map[string]*stream{},
+		sessions: map[string]chat.Session{}, streams: map[string]*stream{}, unsaved: unsaved{sessions: map[string]bool{}},
 	}
 	sessions, err := db.Sessions()
 	if err != nil {

@@ -27,7 +27,10 @@ type stream struct {
 func (f *Feed) Add(message *chat.Message) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if err := f.store.SaveMessages(message); err != nil {
+	if err := f.flush(); err != nil {
+		return err
+	}
+	if err := f.write(message); err != nil {
 		return err
 	}
 	f.publish(*message)
@@ -35,7 +38,7 @@ func (f *Feed) Add(message *chat.Message) error {
 }
 
 // Put stores and publishes a row that an engine has produced, and ends its streaming. The window
-// gets it even if the write fails, which is reported.
+// gets it even if the write fails, which is reported and tried again.
 func (f *Feed) Put(message *chat.Message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -49,6 +52,7 @@ func (f *Feed) Remove(message chat.Message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.endStream(message.ID)
+	f.forgetRows(func(row chat.Message) bool { return row.ID == message.ID })
 	f.report("remove a message", f.store.DeleteMessage(message.ID))
 	message.Text = ""
 	message.Removed = true
@@ -75,6 +79,7 @@ func (f *Feed) Stream(message *chat.Message) {
 		f.publish(*message)
 		return
 	}
+	message.Seq = max(message.Seq, s.message.Seq)
 	s.message = *message
 	// Each event carries the whole text, so a very long one goes less often.
 	pause := frame * time.Duration(1+len(message.Text)>>15)
@@ -111,12 +116,6 @@ func stop(timer *time.Timer) {
 	}
 }
 
-func (f *Feed) save(message *chat.Message) {
-	if _, ok := f.sessions[message.SessionID]; ok {
-		f.report("save a message", f.store.SaveMessages(message))
-	}
-}
-
 func (f *Feed) publish(message chat.Message) {
 	message = message.Preview()
 	message.Revision = f.number + 1
@@ -132,6 +131,7 @@ func (f *Feed) Page(sessionID string, seq int64, older, newer int) (chat.Page, e
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	page, err := f.store.Page(sessionID, seq, older, newer)
+	page = f.withUnsaved(sessionID, page)
 	for i, message := range page.Messages {
 		if s := f.streams[message.ID]; s != nil {
 			message = s.message
@@ -149,6 +149,7 @@ func (f *Feed) DeleteAside(sessionID, groupID string) error {
 	if err := f.store.DeleteAside(sessionID, groupID); err != nil {
 		return err
 	}
+	f.forgetRows(func(row chat.Message) bool { return row.SidechainGroupID == groupID })
 	f.emit(chat.RemovedEvent, chat.Event{SessionID: sessionID, SidechainGroupID: &groupID})
 	return nil
 }

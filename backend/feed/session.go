@@ -58,7 +58,7 @@ func (f *Feed) Update(id string, change func(*chat.Session)) error {
 }
 
 // Track records something that has already happened to a session. The window learns of it even
-// if the write fails, which is reported.
+// if the write fails, which is reported and tried again.
 func (f *Feed) Track(id string, change func(*chat.Session)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -75,12 +75,25 @@ func (f *Feed) update(id string, change func(*chat.Session), happened bool) (err
 	if reflect.DeepEqual(before, after) {
 		return nil
 	}
-	if before.Live = after.Live; !reflect.DeepEqual(before, after) {
+	before.Live = after.Live
+	switch {
+	case reflect.DeepEqual(before, after):
+	case !happened:
+		if err := f.flush(); err != nil {
+			return err
+		}
+		if err := f.store.SaveSession(after); err != nil {
+			return err
+		}
+	case len(f.unsaved.rows) > 0:
+		f.keepSession(id)
+	default:
 		err = f.store.SaveSession(after)
+		if err != nil {
+			f.keepSession(id)
+		}
 	}
-	if err == nil || happened {
-		f.publishSession(after)
-	}
+	f.publishSession(after)
 	return err
 }
 
@@ -111,6 +124,8 @@ func (f *Feed) hide(id string) error {
 		return err
 	}
 	delete(f.sessions, id)
+	delete(f.unsaved.sessions, id)
+	f.forgetRows(func(row chat.Message) bool { return row.SessionID == id })
 	f.emit(chat.DeletedEvent, chat.Event{SessionID: id})
 	return nil
 }

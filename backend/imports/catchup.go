@@ -14,7 +14,8 @@ import (
 
 // CatchUp adds to a session what other programs have added to its conversation, and reports whether
 // there was any. The caller sees that no turn runs meanwhile. An unchanged transcript is not opened.
-func (im *Importer) CatchUp(sessionID string) (moved bool, err error) {
+// Rows that the conversation has come to lack go to retell.
+func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error) (moved bool, err error) {
 	session, err := im.Feed.Session(sessionID)
 	if err != nil || session.Provider != provider.Claude || session.ConversationID == "" {
 		return false, err
@@ -46,10 +47,17 @@ func (im *Importer) CatchUp(sessionID string) (moved bool, err error) {
 	if rows.bulk {
 		defer im.IndexSoon()
 	}
+	if err == nil && result.ResumeAt != nil {
+		err = historian.ResumeAt(mark.Path, *result.ResumeAt)
+	}
+	if err == nil && len(result.Missed) > 0 {
+		err = retell(result.Missed)
+	}
 	if err == nil && result.Moved {
-		if err = rows.show(); err == nil {
-			err = im.Feed.Update(sessionID, im.adopter(ready, result))
-		}
+		err = rows.show()
+	}
+	if err == nil && result.Moved {
+		err = im.Feed.Update(sessionID, im.adopter(ready, result))
 	}
 	if err != nil {
 		return false, err
@@ -66,7 +74,8 @@ func (im *Importer) adopter(ready account.Account, result engine.Recounted) func
 	catalog, _ := im.Accounts.LastCatalog(provider.Claude, "")
 	context := result.Context
 	setup := &context.Setup
-	if setup.Subscription = catalog.Subscription; setup.Version != catalog.Version {
+	setup.Subscription = catalog.Subscription
+	if setup.Version != catalog.Version {
 		setup.Tools = ""
 	}
 	context.Window, context.Chosen.Model = ready.Model(setup.Model).Window, setup.Model

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,8 @@ func (t *thread) start(ctx context.Context, ready account.Account, launch engine
 	process, err := ready.Engine.Start(ctx, launch, starting.hear)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if starting.process = process; err != nil {
+	starting.process = process
+	if err != nil {
 		t.link = nil
 		return nil, err
 	}
@@ -64,6 +66,9 @@ func (t *thread) start(ctx context.Context, ready account.Account, launch engine
 func (t *thread) reseed(ctx context.Context, ready account.Account, session chat.Session, messageID string) (*link, error) {
 	seed, err := t.seed(messageID)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.Store.SaveUntold(t.id, seed); err != nil {
 		return nil, err
 	}
 	session.ConversationID = ""
@@ -81,7 +86,7 @@ func (t *thread) reseed(ctx context.Context, ready account.Account, session chat
 	}
 	t.remark(chat.Notice, chat.Done, fmt.Sprintf("%s no longer had this conversation, so Asides started a new one from the history "+
 		"stored here. Asides were left out, and long tool results were shortened.", ready.Name))
-	return running, running.process.Tell(seed)
+	return running, running.tellUntold()
 }
 
 // disconnect ends the thread's process, and one that is on its way out. The caller holds launching, and not mu.
@@ -91,7 +96,7 @@ func (t *thread) disconnect(sweep bool) {
 	t.link = nil
 	t.mu.Unlock()
 	if running != nil {
-		running.process.Close(sweep)
+		running.close(sweep)
 	}
 	t.leaving.Wait()
 }
@@ -100,8 +105,25 @@ func (t *thread) disconnect(sweep bool) {
 func (t *thread) drop(running *link, sweep bool) {
 	if t.link == running && running.process != nil {
 		t.link = nil
-		t.leaving.Go("end a process", func() { running.process.Close(sweep) })
+		t.leaving.Go("end a process", func() { running.close(sweep) })
 	}
+}
+
+// close ends the process, and leaves the conversation where a terminal may have taken it. It takes mu itself.
+func (l *link) close(sweep bool) {
+	t := l.thread
+	exit := func() { l.process.Close(sweep) }
+	historian, ok := l.account.Engine.(engine.Historian)
+	if !ok {
+		exit()
+		return
+	}
+	t.mu.Lock()
+	conversationID := l.conversationID
+	t.mu.Unlock()
+	session, _ := t.Feed.Session(t.id) // The transcript is found without its folder too.
+	err := historian.KeepResumePoint(session.Folder, cmp.Or(conversationID, session.ConversationID), exit)
+	fault.Note("keep a conversation where a terminal left it", err)
 }
 
 // rest starts the wait after which an idle process is ended. The next message resumes the conversation.

@@ -21,6 +21,8 @@ type link struct {
 	// stale means that the process runs with choices that the user has since changed.
 	stale bool
 	jobs  int
+	// telling is set from a Tell of the untold text until the agent is known to have it, or to have dropped it.
+	telling bool
 
 	conversationID string
 	// setup and chosen describe the requests that the process now makes.
@@ -63,10 +65,15 @@ func (l *link) follow(event engine.Event) {
 		if t.turn == nil {
 			t.turn, t.turnID = &turn{replied: true}, uuid.NewString()
 		}
+		t.turn.requested = true
 		t.track(func(s *chat.Session) { s.Status, s.RequestedAt = t.status(), chat.Now() })
+	case engine.Told:
+		l.confirmTold()
 	case engine.Wrote:
+		l.confirmTold()
 		l.wrote(event)
 	case engine.Called:
+		l.confirmTold()
 		l.called(event)
 	case engine.Withdrawn:
 		l.withdraw(event.PromptID)
@@ -103,6 +110,10 @@ func (l *link) ended(event engine.TurnEnded) {
 	if l.jobs == 0 {
 		clear(l.costs)
 	}
+	if event.Ending == engine.Completed {
+		l.confirmTold()
+	}
+	l.telling = false
 	switch event.Ending {
 	case engine.Completed:
 		t.end(chat.Done, "")
@@ -135,6 +146,8 @@ func (l *link) exited(cause error) {
 	switch {
 	case !current || cause == nil:
 	case t.turn != nil:
+		// The process may have died before it stored the message.
+		t.turn.requested = false
 		t.end(chat.Failed, cause.Error())
 	case l.jobs > 0:
 		t.remark(chat.Failure, chat.Failed, cause.Error())

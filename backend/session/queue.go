@@ -2,154 +2,95 @@ package session
 
 import (
 	"slices"
-	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// Send gives a message to the main thread: now if the agent is free, else when it is. With dueAt, in
-// Unix milliseconds, it waits until then. It returns once the message is stored.
-func (all *Threads) Send(id, text string, attachmentIDs []string, dueAt int64) error {
-	attachments, err := all.Store.Attachments(attachmentIDs)
-	if err != nil {
-		return err
-	}
-	return all.accept(chat.Queued{SessionID: id, Text: text, Attachments: attachments, DueAt: max(0, dueAt)})
+// queue is a session's waiting messages in the order in which they go: those that are due, and then
+// the scheduled ones by their time. Only the first can go, so one that is held or being edited
+// holds back the rest. Its methods may change it in place. Times are Unix milliseconds.
+type queue []chat.Queued
+
+func blocks(message chat.Queued) bool { return message.Held || message.Editing }
+
+// ready reports whether the first message goes once the agent is free.
+func (q queue) ready(now int64) bool { return len(q) > 0 && q[0].DueAt <= now && !blocks(q[0]) }
+
+// add puts a message behind all that is due by its time.
+func (q queue) add(message chat.Queued, now int64) queue {
+	due := max(message.DueAt, now)
+	return q.insertBefore(message, func(other chat.Queued) bool { return other.DueAt > due })
 }
 
-// SendPeer is Send for another agent's message.
-func (all *Threads) SendPeer(id, text string) error {
-	return all.accept(chat.Queued{SessionID: id, Text: text, FromPeer: true})
+func (q queue) insertBefore(message chat.Queued, test func(chat.Queued) bool) queue {
+	at := slices.IndexFunc(q, test)
+	if at < 0 {
+		at = len(q)
+	}
+	return slices.Insert(q, at, message)
 }
 
-func checkMain(message chat.Queued) error {
-	if chat.IsBtw(message.Text) {
-		return chat.Refuse("A message that starts with /btw is a side question, so it can't go to the main conversation.")
-	}
-	return chat.CheckMessage(message.Text, message.Attachments)
-}
-
-func (all *Threads) accept(message chat.Queued) error {
-	if err := checkMain(message); err != nil {
-		return err
-	}
-	if _, _, err := all.Accounts.For(all.Feed.Session(message.SessionID)); err != nil {
-		return err
-	}
-	message.ID = uuid.NewString()
-	return all.with(message.SessionID, func(t *thread) error {
-		if t.turn == nil && message.DueAt <= chat.Now() {
-			return t.begin(message)
+// hold makes the messages that are due wait for the user.
+func (q queue) hold(now int64) queue {
+	for i := range q {
+		if q[i].DueAt <= now {
+			q[i].Held = true
 		}
-		return t.enqueue(message)
-	})
-}
-
-func (t *thread) enqueue(message chat.Queued) error {
-	if err := t.Store.SaveQueued(message); err != nil {
-		return err
 	}
-	select {
-	case t.rescheduled <- struct{}{}:
-	default:
-	}
-	t.publishQueue()
-	return nil
+	return q
 }
-
-func (t *thread) publishQueue() { t.Feed.Report("read the queue", t.Feed.PublishQueue(t.id)) }
 
 var errLeftQueue = chat.Refuse("That message has already been sent or cancelled.")
 
-func (t *thread) queued(id string) (chat.Queued, error) {
-	queue, err := t.Store.Queue(t.id)
-	if err != nil {
-		return chat.Queued{}, err
-	}
-	at := slices.IndexFunc(queue, func(q chat.Queued) bool { return q.ID == id })
+func (q queue) find(id string) (int, error) {
+	at := slices.IndexFunc(q, func(message chat.Queued) bool { return message.ID == id })
 	if at < 0 {
-		return chat.Queued{}, errLeftQueue
+		return 0, errLeftQueue
 	}
-	return queue[at], nil
+	return at, nil
 }
 
-// UpdateQueued sets a waiting message's text, time and hold.
-func (all *Threads) UpdateQueued(change chat.Queued) error {
-	return all.with(change.SessionID, func(t *thread) error {
-		message, err := t.queued(change.ID)
-		if err != nil {
-			return err
+// apply makes a change that the user asked for. Editing never changes whether a message is held.
+func (q queue) apply(change chat.QueueChange, now int64) (queue, error) {
+	at, err := q.find(change.ID)
+	if err != nil {
+		return nil, err
+	}
+	message := q[at]
+	switch change.Action {
+	case chat.BeginEdit:
+		q[at].Editing = true
+	case chat.CancelEdit:
+		q[at].Editing = false
+	case chat.SaveEdit:
+		q[at].Editing = false
+		q[at].Text = change.Text
+		q[at].AsCommand = change.AsCommand
+		return q, checkMain(q[at])
+	case chat.Reschedule:
+		message.Held = false
+		message.DueAt = max(0, change.DueAt)
+		return slices.Delete(q, at, at+1).add(message, now), nil
+	case chat.SendNow:
+		// The user's word takes it past the messages that cannot go, and no others.
+		message.Held = false
+		message.DueAt = 0
+		cannotGo := func(other chat.Queued) bool { return blocks(other) || other.DueAt > now }
+		if !slices.ContainsFunc(q[:at], cannotGo) {
+			q[at] = message
+			return q, nil
 		}
-		message.Text, message.DueAt, message.Held = change.Text, max(0, change.DueAt), change.Held
-		if err := checkMain(message); err != nil {
-			return err
-		}
-		if err = t.enqueue(message); err == nil {
-			t.next()
-		}
-		return err
-	})
+		return slices.Delete(q, at, at+1).insertBefore(message, cannotGo), nil
+	default:
+		return nil, chat.Refuse("A waiting message can't be changed in that way.")
+	}
+	return q, nil
 }
 
-// CancelQueued drops a waiting message.
-func (all *Threads) CancelQueued(id, queuedID string) error {
-	return all.with(id, func(t *thread) error {
-		if _, err := t.queued(queuedID); err != nil {
-			return err
-		}
-		defer t.publishQueue()
-		return t.Store.DeleteQueued(queuedID)
-	})
-}
-
-// next begins the first message that is due, if the agent is free, and reports whether it did.
-func (t *thread) next() bool {
-	if t.turn != nil || t.closed {
-		return false
+// restore puts a cancelled message back, ahead of those that were behind it.
+func (q queue) restore(message chat.Queued, behind []string, now int64) queue {
+	if message.DueAt > now {
+		return q.add(message, now)
 	}
-	queue, err := t.Store.Queue(t.id)
-	at := slices.IndexFunc(queue, func(q chat.Queued) bool { return !q.Held && q.DueAt <= chat.Now() })
-	if at >= 0 {
-		if err = t.begin(queue[at]); err != nil {
-			t.hold()
-		}
-		t.publishQueue()
-	}
-	t.Feed.Report("send a queued message", err)
-	return at >= 0 && err == nil
-}
-
-// hold keeps the messages that are due from going by themselves: they were written for a turn that did not finish.
-func (t *thread) hold() {
-	held, err := t.Store.HoldDue(t.id)
-	if t.Feed.Report("hold the queue", err); len(held) > 0 {
-		t.publishQueue()
-	}
-}
-
-// keepTime sends the Send Later messages as they fall due.
-func (all *Threads) keepTime() {
-	// A timer stands still while the computer sleeps, so the wall clock is read this often.
-	const glance = 15 * time.Second
-	for {
-		scheduled, err := all.Store.Scheduled()
-		all.Feed.Report("read the schedule", err)
-		var wake <-chan time.Time
-		for _, message := range scheduled {
-			if wait := time.Until(time.UnixMilli(message.DueAt)); wait > 0 {
-				wake = time.After(min(wait, glance))
-				break
-			}
-			// If the agent is busy, the end of its turn sends the message.
-			_ = all.with(message.SessionID, func(t *thread) error { t.next(); return nil })
-		}
-		select {
-		case <-wake:
-		case <-all.rescheduled:
-		case <-all.ctx.Done():
-			return
-		}
-	}
+	return q.insertBefore(message, func(other chat.Queued) bool { return other.DueAt > now || slices.Contains(behind, other.ID) })
 }

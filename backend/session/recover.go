@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"github.com/asides-app/asides/backend/chat"
 )
 
@@ -30,16 +32,33 @@ func (all *Threads) recover() error {
 		}
 		// The newest entry may never have reached the engine's transcript.
 		t.track(func(s *chat.Session) {
-			if s.Status = chat.Idle; canFork(*s) {
+			s.Status = chat.Idle
+			if canFork(*s) {
 				s.Tip = ""
 			}
 		})
 	}
-	// What fell due while the app was closed is the user's to send or drop.
-	held, err := all.Store.HoldDue("")
-	all.Feed.Report("hold the queue", err)
-	for _, id := range held {
-		all.Feed.Track(id, func(s *chat.Session) { s.Unread = true })
+	return all.holdOverdue()
+}
+
+// holdOverdue leaves what fell due while the app was closed for the user to send or drop.
+func (all *Threads) holdOverdue() error {
+	ids, err := all.Store.SessionsWithQueues()
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		// The error is that of a session that is being erased.
+		_ = all.with(id, func(t *thread) error {
+			waiting, err := t.queue()
+			t.Feed.Report("read the queue", err)
+			overdue := func(message chat.Queued) bool { return !message.Held && message.DueAt <= chat.Now() }
+			if slices.ContainsFunc(waiting, overdue) {
+				t.track(func(s *chat.Session) { s.Unread = true })
+			}
+			t.hold()
+			return nil
+		})
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,9 +22,18 @@ func (t *thread) seed(except string) (string, error) {
 	return seedOf(slices.DeleteFunc(rows, func(row chat.Message) bool { return row.ID == except })), err
 }
 
-// seedOf keeps the newest rows that fit. It leaves out asides itself, although the store's query
-// already has: either filter alone keeps them from the main thread.
 func seedOf(rows []chat.Message) string {
+	record := recordOf(rows)
+	if record == "" {
+		return ""
+	}
+	return "This conversation carries on an earlier one, whose record follows. Take it as what has already been said and done.\n\n" +
+		"<earlier-conversation>\n" + record + "\n</earlier-conversation>"
+}
+
+// recordOf writes the newest rows that fit for a model to read. It leaves out asides itself, although
+// the store's query already has: either filter alone keeps them from the main thread.
+func recordOf(rows []chat.Message) string {
 	var entries []string
 	size := 0
 	for _, row := range slices.Backward(rows) {
@@ -34,7 +44,8 @@ func seedOf(rows []chat.Message) string {
 			break
 		}
 		entry := entryOf(row)
-		if size += len(entry); size > seedBytes {
+		size += len(entry)
+		if size > seedBytes {
 			entries = append(entries, "[Earlier messages are left out.]")
 			break
 		}
@@ -42,20 +53,17 @@ func seedOf(rows []chat.Message) string {
 			entries = append(entries, entry)
 		}
 	}
-	if len(entries) == 0 {
-		return ""
-	}
 	slices.Reverse(entries)
-	return "This conversation carries on an earlier one, whose record follows. Take it as what has already been said and done.\n\n" +
-		"<earlier-conversation>\n" + strings.Join(entries, "\n\n") + "\n</earlier-conversation>"
+	return strings.Join(entries, "\n\n")
 }
 
 func entryOf(row chat.Message) string {
 	text := chat.Clip(row.Text, seedBytes/4)
 	switch {
 	case row.Tool != nil:
-		return "Tool call (" + string(row.State) + "): " + row.Tool.Name + " " + row.Tool.Subject + "\n" + chat.Clip(row.Tool.Output, seedToolBytes)
-	case row.Kind != chat.Text:
+		outcome := cmp.Or(row.Tool.DenialReason, row.Tool.Output)
+		return "Tool call (" + string(row.State) + "): " + row.Tool.Name + " " + row.Tool.Subject + "\n" + chat.Clip(outcome, seedToolBytes)
+	case row.Kind != chat.Text, row.State == chat.Undelivered:
 		return ""
 	case row.Role == chat.Operator:
 		return "User: " + text + chat.Mention(row.Attachments)

@@ -7,21 +7,85 @@ import (
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/fault"
+	"github.com/asides-app/asides/backend/feed"
 )
 
 // CatchUp brings a session up to date with what a terminal has added. During a turn it does nothing.
-func (all *Threads) CatchUp(id string) error { return all.with(id, (*thread).catchUp) }
+func (all *Threads) CatchUp(id string) error {
+	return all.withCaughtUp(id, func(*thread) error { return nil })
+}
 
-func (t *thread) catchUp() error {
-	if t.turn != nil {
-		return nil
+// withCaughtUp is with for work that needs the session to be up to date.
+func (all *Threads) withCaughtUp(id string, work func(*thread) error) error {
+	t, err := all.thread(id)
+	if err != nil {
+		return err
 	}
-	moved, err := t.Config.CatchUp(t.id)
-	if moved && t.link != nil {
-		// The process read the conversation when it started.
-		t.link.stale = true
+	return t.afterCatchUp(func(err error) error {
+		if err != nil {
+			return err
+		}
+		return work(t)
+	})
+}
+
+// catchUpSoon looks for what a terminal did during the turn that has just ended.
+func (t *thread) catchUpSoon() {
+	t.work.Go("catch up with a terminal", func() {
+		if err := t.Threads.CatchUp(t.id); t.ctx.Err() == nil {
+			t.Feed.Report("catch up with a terminal", err)
+		}
+	})
+}
+
+// afterCatchUp catches up unless a turn is running, and then runs work under mu with the outcome.
+// It takes the locks itself, and lets go of mu for the catch-up, which can be slow.
+func (t *thread) afterCatchUp(work func(error) error) error {
+	t.catchingUp.Lock()
+	defer t.catchingUp.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var err error
+	if t.turn == nil && !t.closed {
+		failed := t.lastTurnFailed
+		t.lastTurnFailed = false
+		t.mu.Unlock()
+		err = fault.Catch(func() error { return t.catchUp(failed) })
+		t.mu.Lock()
+	}
+	if t.closed {
+		return feed.ErrNoSession
+	}
+	return work(err)
+}
+
+// catchUp expects catchingUp to be held, and not mu.
+func (t *thread) catchUp(lastTurnFailed bool) error {
+	// A process rewrites where the conversation resumes as it exits.
+	t.leaving.Wait()
+	moved, err := t.Config.CatchUp(t.id, t.retell)
+	if moved {
+		t.retire()
+	}
+	if err == nil && !moved && lastTurnFailed {
+		return t.dropRejectedFile()
 	}
 	return err
+}
+
+// retire lets go of a process that read the conversation before a terminal changed it. One with
+// background work is kept until the next message. It takes mu itself.
+func (t *thread) retire() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.link == nil {
+		return
+	}
+	t.link.stale = true
+	if t.link.jobs == 0 && t.turn == nil {
+		t.drop(t.link, false)
+	}
 }
 
 func openElsewhere(ready account.Account, session chat.Session) bool {

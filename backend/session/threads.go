@@ -28,7 +28,8 @@ type Config struct {
 	Feed     *feed.Feed
 	Accounts *account.Book
 	// CatchUp adds what a terminal has added to a session's conversation, and reports whether there was any.
-	CatchUp func(id string) (moved bool, err error)
+	// It passes to retell the rows that the session shows and the conversation now lacks.
+	CatchUp func(id string, retell func([]chat.Message) error) (moved bool, err error)
 	// IndexSoon makes copied rows searchable.
 	IndexSoon func()
 	// Home is what ~ stands for.

@@ -1,3 +1,4 @@
+import { CommandOrMessage } from "./features/composer/CommandOrMessage";
 import { ImagePreview } from "./features/composer/ImagePreview";
 import { Schedule } from "./features/composer/Schedule";
 import { Export } from "./features/imports/Export";
@@ -25,6 +26,8 @@ function contentOf(dialog: OpenDialog) {
       return <Rename sessionId={dialog.sessionId} />;
     case "confirm":
       return <Confirm {...dialog} />;
+    case "command":
+      return <CommandOrMessage {...dialog} />;
     case "schedule":
       return <Schedule {...dialog} />;
     case "image":

@@ -94,7 +94,7 @@ test("Send Later is listed and editable, survives a restart, and asks about what
 
   const [queued] = await app.bound("Queue", await app.sessionId());
   const dueAt = Date.now() + 3000;
-  await app.bound("UpdateQueued", { ...queued, dueAt });
+  await app.bound("ChangeQueued", queued.sessionId, { id: queued.id, action: "reschedule", dueAt });
   await app.quit("SIGKILL");
   await expect.poll(Date.now).toBeGreaterThan(dueAt);
   await app.launch();

@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -43,38 +45,62 @@ func (e *Engine) Recount(ctx context.Context, reading engine.Reading) (engine.Re
 func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading engine.Reading) (engine.Recounted, error) {
 	result := engine.Recounted{Size: file.Size()}
 	from := func(offset int64) *io.SectionReader { return io.NewSectionReader(file, offset, file.Size()-offset) }
-	// Most growth is our own process's, and the new lines alone show that.
+	var addedIDs map[string]int
 	if 0 < reading.Seen && reading.Seen <= file.Size() {
 		added, err := outline(ctx, from(reading.Seen), false)
 		if err != nil {
 			return result, err
 		}
-		path := added.path()
-		if start, err := firstLacking(path, reading); err != nil || !added.odd && start == len(path) {
+		if ours, err := onlyOurs(file, added, reading); ours || err != nil {
 			return result, err
 		}
+		addedIDs = added.byID
 	}
 	whole, err := outline(ctx, from(0), false)
 	if err != nil {
 		return result, err
 	}
+	sides, err := compare(whole, addedIDs, reading)
+	if err != nil {
+		return result, err
+	}
+	if misled := sides.settle(); misled {
+		result.ResumeAt = new("")
+		if whole.leaf != none {
+			result.ResumeAt = &whole.nodes[whole.leaf].id
+		}
+	}
 	path := whole.path()
+	rewound, crossed := sides.leftBehind(path)
+	stranded := sides.stranded(path)
 	start, err := firstLacking(path, reading)
-	_, stored := whole.byID[reading.Tip]
-	rewound := stored && !slices.ContainsFunc(path, func(n node) bool { return n.id == reading.Tip })
-	if err != nil || start == len(path) && !rewound {
+	if err != nil || start == len(path) && len(rewound)+len(crossed)+len(stranded) == 0 {
 		return result, err
 	}
 
-	out := newNarrator(ctx, reading.Folder, strings.TrimSuffix(reading.Path, ".jsonl"), reading.Row)
+	companion := strings.TrimSuffix(reading.Path, ".jsonl")
+	missed := newNarrator(ctx, reading.Folder, companion, func(row chat.Message, _ []chat.File) error {
+		result.Missed = append(result.Missed, row)
+		return nil
+	})
+	if err := cmp.Or(tellAll(missed, from(0), crossed), tellAll(missed, from(0), stranded)); err != nil {
+		return result, err
+	}
+	out := newNarrator(ctx, reading.Folder, companion, reading.Row)
 	out.offTree = whole.offTree
 	if reading.Holds == nil {
 		if start, err = out.tellEarlier(from(0), whole, path); err != nil {
 			return result, err
 		}
 	}
-	if rewound {
-		out.say("rewound/"+reading.Tip, chat.Notice, chat.Done, rewoundNotice).CreatedAt = chat.Now()
+	if err := tellRewind(out, from(0), rewound); err != nil {
+		return result, err
+	}
+	if len(result.Missed) > 0 {
+		out.say("crossed/"+reading.Tip, chat.Notice, chat.Done, crossedNotice).CreatedAt = chat.Now()
+	}
+	if err := tellAll(out, from(0), stranded); err != nil {
+		return result, err
 	}
 	meter, lines := newGauge(path), from(0)
 	told := func(n node) bool { return start < len(path) && n.line >= path[start].line }
@@ -97,13 +123,68 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 		return result, err
 	}
 	result.Moved, result.Context = true, meter.reading()
-	if result.Context.Setup.MemoryFolder = e.memoryFolder(reading.Folder); meter.sharesCache() {
+	result.Context.Setup.MemoryFolder = e.memoryFolder(reading.Folder)
+	if meter.sharesCache() {
 		result.Context.Setup.Tools = e.toolsSince(reading.Folder, result.Context.CachedAt)
 	}
 	return result, out.flush()
 }
 
-const rewoundNotice = "The conversation was rewound in a terminal, so the agent no longer remembers the last of the messages above."
+// onlyOurs reports whether the lines added to a transcript are plainly our own process's, as most are.
+func onlyOurs(file *io.SectionReader, added *tree, reading engine.Reading) (bool, error) {
+	path := added.path()
+	start, err := firstLacking(path, reading)
+	if err != nil || added.odd || start < len(path) {
+		return false, err
+	}
+	onPath := linesOf(path)
+	if slices.ContainsFunc(added.nodes, func(n node) bool { return n.message && !onPath[n.line] }) {
+		return false, nil
+	}
+	// A terminal's turn can also come ahead of one of ours.
+	for _, n := range path {
+		if n.voice != typed {
+			continue
+		}
+		if holding, err := reading.Holds(n.id); err != nil || holding == engine.Lacking {
+			return false, err
+		}
+	}
+	end, err := readEnding(file, file.Size()-endingBytes, file.Size())
+	return end.atNewest(), err
+}
+
+const crossedNotice = "A terminal took a turn while one was running here. Both are kept: with your next message here, " +
+	"the agent gets a written record of the one that it missed, with long tool results shortened."
+
+// tellAll hands over the rows of some nodes.
+func tellAll(out *narrator, file io.Reader, nodes []node) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	if err := follow(out.ctx, file, nodes, out.take); err != nil {
+		return err
+	}
+	return out.flush()
+}
+
+// tellRewind names the first of the user's messages that a rewind has taken away.
+func tellRewind(out *narrator, file io.Reader, rewound []node) error {
+	first := slices.IndexFunc(rewound, func(n node) bool { return n.voice == typed })
+	if first < 0 {
+		return nil
+	}
+	return follow(out.ctx, file, rewound[first:first+1], func(_ node, read entry) error {
+		_, text := read.said()
+		notice := fmt.Sprintf("The conversation was rewound in a terminal, so the agent no longer remembers your message “%s”, "+
+			"or what came after it.", chat.Headline(text, 60))
+		if slices.ContainsFunc(rewound, func(n node) bool { return n.voice == told }) {
+			notice += " It has also lost the written record that it was given of turns that it had missed."
+		}
+		out.say("rewound/"+rewound[len(rewound)-1].id, chat.Notice, chat.Done, notice).CreatedAt = chat.Now()
+		return nil
+	})
+}
 
 // firstLacking finds where in a path the rows must start. A copied turn that has grown is told again
 // from its start, since the results of its calls change rows that the session has.
@@ -118,7 +199,8 @@ func firstLacking(path []node, reading engine.Reading) (start int, err error) {
 	for at, n := range slices.Backward(path) {
 		pastTip = pastTip || n.id != "" && n.id == reading.Tip
 		grown = grown || !pastTip && n.message
-		if adjoins = adjoins && !pastTip && n.response == ""; adjoins && n.boundary {
+		adjoins = adjoins && !pastTip && n.response == ""
+		if adjoins && n.boundary {
 			next = at
 		}
 		if !n.beginsTurn() {

@@ -14,8 +14,11 @@ import (
 type tree struct {
 	nodes []node
 	byID  map[string]int
-	// leaf is where the CLI would resume, or none.
-	leaf int
+	// leaf is the end of the conversation, or none. As read, it is the newest entry or the target of a later rewind.
+	leaf    int
+	rewound bool
+	// named is the entry that the last "last-prompt" record names, or none.
+	named int
 	// odd is set by what the nodes do not show: a line that cannot be read, or a rewind with nothing after it.
 	odd bool
 	// sidechain says that the transcript is a subagent's.
@@ -26,6 +29,9 @@ type tree struct {
 }
 
 const none = -1
+
+// requestBlob begins the lines that repeat the messages, which are much of a transcript.
+var requestBlob = []byte(`{"type":"api-request-blob"`)
 
 type node struct {
 	id     string
@@ -47,7 +53,8 @@ func (n node) beginsTurn() bool { return n.voice == typed || n.voice == told }
 func eachLine(ctx context.Context, r io.Reader, visit func(number int, line []byte, cut bool) error) error {
 	number := -1
 	return engine.ReadLines(r, maxEntryBytes, func(line []byte, cut bool) error {
-		if number++; ctx.Err() != nil {
+		number++
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return visit(number, line, cut)
@@ -55,10 +62,9 @@ func eachLine(ctx context.Context, r io.Reader, visit func(number int, line []by
 }
 
 func outline(ctx context.Context, r io.Reader, sidechain bool) (*tree, error) {
-	t := &tree{byID: map[string]int{}, askers: map[string]bool{}, leaf: none, sidechain: sidechain, offTree: newOffTree()}
+	t := &tree{byID: map[string]int{}, askers: map[string]bool{}, leaf: none, named: none, sidechain: sidechain, offTree: newOffTree()}
 	return t, eachLine(ctx, r, func(number int, line []byte, cut bool) error {
-		// These repeat the messages, and are much of a transcript.
-		if !bytes.HasPrefix(line, []byte(`{"type":"api-request-blob"`)) {
+		if !bytes.HasPrefix(line, requestBlob) {
 			t.take(number, line, cut)
 		}
 		return nil
@@ -71,8 +77,10 @@ func (t *tree) take(number int, line []byte, cut bool) {
 	switch {
 	case e == nil:
 		// The id comes last in a line, so the next entry finds this one as its missing parent's stand-in.
-		if t.odd = true; bytes.HasPrefix(line, []byte(`{"parentUuid"`)) {
-			if t.nodes = append(t.nodes, node{line: number, parent: t.leaf}); cut {
+		t.odd = true
+		if bytes.HasPrefix(line, []byte(`{"parentUuid"`)) {
+			t.nodes = append(t.nodes, node{line: number, parent: t.leaf})
+			if cut {
 				t.leaf = len(t.nodes) - 1
 			}
 		}
@@ -80,15 +88,63 @@ func (t *tree) take(number int, line []byte, cut bool) {
 		t.askers[strings.Clone(e["shapeHash"].Str)] = e["shape"].Get(`tools.#(name=="AskUserQuestion")`).Exists()
 	case e.is("api-request") && t.askers[e["shapeHash"].Str]:
 		t.askers[strings.Clone(e["id"].Str)] = true
-	case e.is("last-prompt") && e["explicit"].Bool():
-		if at, ok := t.byID[e["leafUuid"].Str]; ok {
-			t.leaf, t.odd = at, true
-		} else if e["rewound"].Bool() {
-			t.leaf, t.odd = none, true
-		}
+	case e.is("last-prompt") && (e["leafUuid"].Exists() || e["explicit"].Bool()):
+		t.name(e)
 	case e["uuid"].Str != "" && e["parentUuid"].Exists() && (t.sidechain || !e["isSidechain"].Bool()):
 		t.add(number, e)
 	}
+}
+
+// name takes in a record of where to resume.
+func (t *tree) name(record entry) {
+	t.named = none
+	at, known := t.byID[record["leafUuid"].Str]
+	if known {
+		t.named = at
+	}
+	if record["explicit"].Bool() && (known || record["rewound"].Bool()) {
+		t.leaf = t.named
+		t.rewound = true
+		t.odd = true
+	}
+}
+
+// resumesAt is the entry after which the CLI would carry on, or none.
+func (t *tree) resumesAt() int {
+	// A record that follows a message, such as a snapshot of the prompt, stands for that message.
+	message := t.named
+	for message != none && !t.nodes[message].message {
+		message = t.nodes[message].parent
+	}
+	if message == none || t.ancestry(t.leaf)[message] {
+		return t.leaf
+	}
+	return t.named
+}
+
+// ancestry marks a node and its ancestors.
+func (t *tree) ancestry(leaf int) []bool {
+	marked := make([]bool, len(t.nodes))
+	for at := leaf; at != none; at = t.nodes[at].parent {
+		marked[at] = true
+	}
+	return marked
+}
+
+// turns gives the node that begins each node's turn, or none.
+func (t *tree) turns() []int {
+	starts := make([]int, len(t.nodes))
+	for at, n := range t.nodes {
+		switch {
+		case n.beginsTurn():
+			starts[at] = at
+		case n.parent == none:
+			starts[at] = none
+		default:
+			starts[at] = starts[n.parent]
+		}
+	}
+	return starts
 }
 
 func (t *tree) add(number int, e entry) {
@@ -102,6 +158,10 @@ func (t *tree) add(number int, e entry) {
 	// A record of any other kind may hang from an old entry, and must not pull the conversation back there.
 	if n.message || n.boundary || n.parent == t.leaf {
 		t.leaf = len(t.nodes)
+		t.rewound = false
+	}
+	if n.boundary {
+		t.named = none
 	}
 	t.byID[n.id] = len(t.nodes)
 	t.nodes = append(t.nodes, n)
@@ -130,7 +190,8 @@ func (t *tree) path() (path []node) {
 	}
 	for at, n := range t.nodes[:t.leaf+1] {
 		sibling := n.response != "" && responses[n.response] || n.voice == toolResult && n.parent != none && kept[n.parent]
-		if kept[at] = kept[at] || sibling; kept[at] {
+		kept[at] = kept[at] || sibling
+		if kept[at] {
 			path = append(path, n)
 		}
 	}

@@ -20,6 +20,7 @@ func (p *process) result(message gjson.Result) {
 	ids := stringsOf(message.Get("user_message_uuids"))
 	p.mu.Lock()
 	told := len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return !p.told[id] })
+	anyTold := slices.ContainsFunc(ids, func(id string) bool { return p.told[id] })
 	for _, id := range ids {
 		delete(p.told, id)
 	}
@@ -29,6 +30,9 @@ func (p *process) result(message gjson.Result) {
 		p.sent = sent{}
 	}
 	p.mu.Unlock()
+	if anyTold && !message.Get("is_error").Bool() {
+		p.decoder.emit(engine.Told{})
+	}
 	switch {
 	case !another, !waiting && !told && (message.Get("num_turns").Int() > 0 || message.Get("is_error").Bool()):
 		p.idle()
@@ -43,9 +47,11 @@ func (p *process) progressed(id, state string) {
 	p.mu.Lock()
 	dropped := false
 	if id == p.sent.id {
-		if p.sent.started = p.sent.started || state == "started"; state == "cancelled" && !p.sent.started {
-			p.sent, dropped = sent{}, true
-		}
+		p.sent.started = p.sent.started || state == "started"
+		dropped = state == "cancelled" && !p.sent.started
+	}
+	if dropped {
+		p.sent = sent{}
 	}
 	p.mu.Unlock()
 	if dropped {

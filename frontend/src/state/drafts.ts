@@ -3,7 +3,7 @@ import { backend, type chat } from "../api";
 import { inOrder } from "./order";
 import { report } from "./toasts";
 import { useTranscript } from "./transcript";
-import { EMPTY_DRAFT, quoted, unsentOf } from "./unsent";
+import { EMPTY_DRAFT, quoted, swapped, unsentOf } from "./unsent";
 import { focusComposer } from "./view";
 
 /** By session. A draft is absent until it has been read, and cannot be changed before then. */
@@ -14,7 +14,7 @@ export const draftOf = (sessionId: string) => useDrafts.getState()[sessionId] ??
 export async function loadDraft(sessionId: string) {
   if (useDrafts.getState()[sessionId]) return;
   const stored = (await backend.Draft(sessionId).catch(report)) ?? EMPTY_DRAFT;
-  const draft = { ...unsentOf(stored), shelf: stored.shelf?.map(unsentOf) ?? [] };
+  const draft = { ...unsentOf(stored), shelf: stored.shelf?.map(unsentOf) ?? [], typing: stored.typing };
   useDrafts.setState((drafts) => ({ [sessionId]: drafts[sessionId] ?? draft }));
 }
 
@@ -53,5 +53,11 @@ export function recall(sessionId: string) {
 
 export function quote(sessionId: string, passage: string, asideMode: boolean) {
   editDraft(sessionId, (draft) => quoted(draft, passage, asideMode));
+  focusComposer();
+}
+
+/** Puts a message that the agent never got back in the composer. */
+export function bringBack(sessionId: string, { text, attachments }: chat.Message) {
+  editDraft(sessionId, (draft) => swapped(draft, { text, attachments: attachments ?? [], asideMode: false }));
   focusComposer();
 }

@@ -38,7 +38,7 @@ export function withdrawn(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
 /** Puts a message in the composer, and what the composer held on the shelf. */
 export function swapped(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
   const shelf = draft.shelf.filter((other) => other !== unsent);
-  return { ...unsent, shelf: isBlank(draft) ? shelf : [...shelf, unsentOf(draft)] };
+  return { ...draft, ...unsent, shelf: isBlank(draft) ? shelf : [...shelf, unsentOf(draft)] };
 }
 
 /** Adds a quotation. Text that was meant for the other destination is shelved, never sent along. */

@@ -16,6 +16,7 @@ export type OpenDialog =
   | { name: "rename"; sessionId: string }
   | { name: "image"; title: string; url: string }
   | { name: "schedule"; dueAt?: number; choose: (dueAt: number) => void }
+  | { name: "command"; command: string; choose: (asCommand: boolean) => void }
   | ({ name: "confirm" } & Confirmation);
 
 interface View {

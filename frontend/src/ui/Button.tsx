@@ -18,12 +18,21 @@ interface Props extends ComponentProps<"button"> {
   icon?: LucideIcon;
 }
 
-export function Button({ tone = "plain", small, icon: Icon, className, children, ...rest }: Props) {
+/** A double-click presses a button once. */
+function once(onClick: Props["onClick"]): Props["onClick"] {
+  return (event) => {
+    if (event.detail > 1) event.preventDefault();
+    else onClick?.(event);
+  };
+}
+
+export function Button({ tone = "plain", small, icon: Icon, className, children, onClick, ...rest }: Props) {
   const size = small ? "min-h-7 px-2 text-xs" : "min-h-8 px-3 text-sm";
   return (
     <button
       type="button"
       className={clsx(SHAPE, TONES[tone], size, "max-w-full gap-1.5 font-medium pointer-coarse:min-h-10", className)}
+      onClick={once(onClick)}
       {...rest}
     >
       {Icon && <Icon className={clsx(small && "size-3.5")} />}
@@ -39,6 +48,7 @@ export function IconButton({
   small,
   icon: Icon,
   className,
+  onClick,
   ...rest
 }: Props & { label: string; icon: LucideIcon }) {
   return (
@@ -47,6 +57,7 @@ export function IconButton({
       aria-label={label}
       title={label}
       className={clsx(SHAPE, TONES[tone], small ? "size-7" : "size-8", "pointer-coarse:size-9", className)}
+      onClick={once(onClick)}
       {...rest}
     >
       <Icon className={clsx(small && "size-3.5")} />

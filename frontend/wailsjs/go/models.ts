@@ -153,6 +153,7 @@ export namespace chat {
 	    attachments: Attachment[];
 	    asideMode: boolean;
 	    shelf: Unsent[];
+	    typing?: Record<string, string>;
 	}
 	
 	export interface Estimate {
@@ -183,6 +184,8 @@ export namespace chat {
 	    fromPeer: boolean;
 	    dueAt: number;
 	    held: boolean;
+	    editing: boolean;
+	    asCommand: boolean;
 	}
 	export interface Session {
 	    id: string;
@@ -217,7 +220,7 @@ export namespace chat {
 	    parentId: string;
 	    role: 'operator' | 'agent' | 'system';
 	    kind: 'text' | 'thinking' | 'tool' | 'notice' | 'failure' | 'cleared';
-	    state: 'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted';
+	    state: 'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'undelivered' | 'interrupted';
 	    text: string;
 	    attachments?: Attachment[];
 	    fromPeer?: boolean;
@@ -279,6 +282,13 @@ export namespace chat {
 	    problem?: Refusal;
 	}
 	
+	export interface QueueChange {
+	    id: string;
+	    action: 'sendNow' | 'reschedule' | 'beginEdit' | 'saveEdit' | 'cancelEdit';
+	    text?: string;
+	    asCommand?: boolean;
+	    dueAt?: number;
+	}
 	
 	
 	

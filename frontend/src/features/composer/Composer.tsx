@@ -6,6 +6,7 @@ import { editDraft, useDrafts } from "../../state/drafts";
 import { endIntent, showIntent } from "../../state/intent";
 import { inOrder } from "../../state/order";
 import { report } from "../../state/toasts";
+import { shelveUnsentReplies } from "../../state/typing";
 import { isSideQuestion } from "../../state/unsent";
 import { focusComposer } from "../../state/view";
 import { IconButton } from "../../ui/Button";
@@ -39,6 +40,12 @@ export function Composer({ session, catalog }: Props) {
   useEffect(() => {
     if (intends && draft) showIntent(id);
   }, [intends, id, draft]);
+
+  const asking = session.status === "needsYou" || session.asidesWaiting > 0;
+  const loaded = draft !== undefined;
+  useEffect(() => {
+    if (loaded && !asking) shelveUnsentReplies(id);
+  }, [loaded, asking, id]);
 
   // Its room is kept while the draft is read, so that the transcript above does not move.
   if (!draft) return <div className="h-[86px]" />;

@@ -2,12 +2,13 @@ import clsx from "clsx";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { chat } from "../../api";
 import { attachFiles } from "../../state/attach";
+import { submitDraft } from "../../state/destructive";
 import { editDraft, recall, setAsideMode } from "../../state/drafts";
-import { sendDraft } from "../../state/send";
 import { report } from "../../state/toasts";
 import { isSideQuestion } from "../../state/unsent";
 import { COMPOSER_ID } from "../../state/view";
 import { useSuggestions } from "./Suggestions";
+import { VERBATIM } from "./verbatim";
 
 /** More than fills the box at its tallest. */
 const MIRRORED_CHARACTERS = 4000;
@@ -40,7 +41,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
     if (event.key === "ArrowUp" && !draft.text && recall(session.id)) return event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    sendDraft(session.id);
+    submitDraft(session.id);
   }
 
   function onPaste(event: ClipboardEvent) {
@@ -72,6 +73,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
         data-home
         aria-label="Message"
         rows={1}
+        {...VERBATIM}
         placeholder={draft.asideMode ? "Ask a side question" : placeholder}
         className={clsx(
           shape,

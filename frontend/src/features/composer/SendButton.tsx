@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ArrowUp, CalendarClock, ChevronUp, MessageCircleDashed } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { chat } from "../../api";
+import { submitDraft } from "../../state/destructive";
 import { sendDraft } from "../../state/send";
 import { isBlank, isSideQuestion } from "../../state/unsent";
 import { focusComposer, openDialog } from "../../state/view";
@@ -31,7 +32,7 @@ export function SendButton({ session, draft, open, onOpenChange }: Props) {
   const side = isSideQuestion(draft);
   const blank = isBlank(draft);
   const tone = side ? "aside" : "primary";
-  const later = () => openDialog({ name: "schedule", choose: (dueAt) => sendDraft(session.id, { dueAt }) });
+  const later = () => openDialog({ name: "schedule", choose: (dueAt) => submitDraft(session.id, dueAt) });
   return (
     <div className="flex">
       <IconButton
@@ -59,8 +60,8 @@ export function SendButton({ session, draft, open, onOpenChange }: Props) {
         }}
         onClick={({ detail }) => {
           if (press.current.held && detail > 0) return;
-          sendDraft(session.id);
           focusComposer();
+          submitDraft(session.id);
         }}
       />
       <Menu

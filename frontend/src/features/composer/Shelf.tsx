@@ -1,6 +1,7 @@
 import { Undo2, X } from "lucide-react";
 import type { chat } from "../../api";
 import { editDraft } from "../../state/drafts";
+import { toast } from "../../state/toasts";
 import { isSideQuestion, swapped } from "../../state/unsent";
 import { focusComposer } from "../../state/view";
 import { Button, IconButton } from "../../ui/Button";
@@ -12,6 +13,11 @@ export function Shelf({ sessionId, shelf }: { sessionId: string; shelf: chat.Uns
   const edit = (change: (draft: chat.Draft) => chat.Draft) => {
     editDraft(sessionId, change);
     focusComposer();
+  };
+  const discard = (unsent: chat.Unsent) => {
+    edit((draft) => ({ ...draft, shelf: draft.shelf.filter((each) => each !== unsent) }));
+    const undo = () => edit((draft) => ({ ...draft, shelf: [...draft.shelf, unsent] }));
+    toast("Draft discarded.", { actions: [{ label: "Undo", run: undo }] });
   };
   return (
     <ul aria-label="Unsent drafts" className="space-y-1">
@@ -25,12 +31,7 @@ export function Shelf({ sessionId, shelf }: { sessionId: string; shelf: chat.Uns
           <Button small onClick={() => edit((draft) => swapped(draft, unsent))}>
             Bring back
           </Button>
-          <IconButton
-            small
-            label="Discard"
-            icon={X}
-            onClick={() => edit((draft) => ({ ...draft, shelf: draft.shelf.filter((each) => each !== unsent) }))}
-          />
+          <IconButton small label="Discard" icon={X} onClick={() => discard(unsent)} />
         </Waiting>
       ))}
     </ul>

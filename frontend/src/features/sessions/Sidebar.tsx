@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import { Archive, ChevronRight, Plus, Search, Settings, SquarePen } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import type { chat } from "../../api";
 import { shortPath, usePainted } from "../../state/boot";
+import { loadQueues, useQueues } from "../../state/queue";
 import { createSession, newestFirst, showSession, titleOf, useSessions } from "../../state/sessions";
 import { report } from "../../state/toasts";
 import { openDialog, openSettings, showDrawer, useView } from "../../state/view";
@@ -87,6 +88,9 @@ function SessionList() {
   const { byId, currentId } = useSessions();
   const [archiveOpen, setArchiveOpen] = useState(false);
   const archived = newestFirst(byId).filter((session) => session.archived);
+  // Archiving puts a session out of sight, but not while it is waiting for the user.
+  const archivedShown = archived.filter((session) => archiveOpen || attentionOf(session) === "Needs you");
+  useEffect(() => void loadQueues(), []);
   const folders = groupByFolder(byId);
   const names = folders.map(([folder]) => baseName(folder));
   const nameOf = (folder: string) =>
@@ -112,7 +116,7 @@ function SessionList() {
             <span className="flex-1">Archived</span>
             <ChevronRight className={clsx("size-3.5", archiveOpen && "rotate-90")} />
           </button>
-          {archiveOpen && <Rows sessions={archived} currentId={currentId} />}
+          {archivedShown.length > 0 && <Rows sessions={archivedShown} currentId={currentId} />}
         </div>
       )}
     </div>
@@ -139,7 +143,10 @@ const FolderHeading = memo(
 
 function Rows({ sessions, currentId }: { sessions: chat.Session[]; currentId: string }) {
   const [limit, setLimit] = useState(FIRST_SHOWN);
-  const shown = sessions.filter((session, index) => index < limit || session.id === currentId || attentionOf(session));
+  const queues = useQueues();
+  const shown = sessions.filter(
+    (session, index) => index < limit || session.id === currentId || attentionOf(session, queues[session.id]?.items),
+  );
   return (
     <ul className="space-y-px">
       {shown.map((session) => (

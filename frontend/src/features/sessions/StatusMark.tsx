@@ -1,9 +1,12 @@
+import { CirclePause } from "lucide-react";
 import type { chat } from "../../api";
+import { useQueues } from "../../state/queue";
 import { Spinner } from "../../ui/marks";
 import { attentionOf } from "./grouping";
 
 export function StatusMark({ session }: { session: chat.Session }) {
-  const attention = attentionOf(session);
+  const queue = useQueues((queues) => queues[session.id]?.items);
+  const attention = attentionOf(session, queue);
   if (!attention) return null;
   if (attention === "Needs you") {
     return (
@@ -14,7 +17,9 @@ export function StatusMark({ session }: { session: chat.Session }) {
   }
   return (
     <span role="img" aria-label={attention} className="flex w-3.5 shrink-0 justify-center">
-      {attention === "Working" ? <Spinner /> : <span className="size-2 rounded-full bg-accent" />}
+      {attention === "Working" && <Spinner />}
+      {attention === "Message on hold" && <CirclePause className="size-3.5 text-accent" />}
+      {attention === "Unread" && <span className="size-2 rounded-full bg-accent" />}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import type { chat } from "../../api";
+import { blocks } from "../../state/queue";
 import { newestFirst } from "../../state/sessions";
 
 type Some<T> = [T, ...T[]];
@@ -16,8 +17,9 @@ export function groupByFolder(byId: Record<string, chat.Session>): [string, Some
 }
 
 /** The most pressing thing to say of a session, if anything. */
-export function attentionOf(session: chat.Session) {
+export function attentionOf(session: chat.Session, queue: chat.Queued[] = []) {
   if (session.status === "needsYou" || session.asidesWaiting > 0) return "Needs you";
   if (session.status === "working" || session.asidesRunning > 0) return "Working";
+  if (queue.some(blocks)) return "Message on hold";
   return session.unread ? "Unread" : undefined;
 }

@@ -1,7 +1,9 @@
 import { Brain, CircleAlert, Info, Radio } from "lucide-react";
 import { memo } from "react";
 import { backend, type chat, wholeMessage } from "../../api";
+import { bringBack } from "../../state/drafts";
 import { useTranscript } from "../../state/transcript";
+import { Button } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { type Branch, holds, isAsking } from "./buildRows";
 import { Disclosure } from "./Disclosure";
@@ -93,6 +95,16 @@ function Said({ message }: { message: chat.Message }) {
           </p>
         )}
         <TypedText message={message} />
+        {message.state === "undelivered" && (
+          <p className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+            <CircleAlert className="size-3.5 text-danger" /> Not sent: the agent doesn't have this message.
+            {!message.fromPeer && (
+              <Button small onClick={() => bringBack(message.sessionId, message)}>
+                Bring back
+              </Button>
+            )}
+          </p>
+        )}
       </div>
     </div>
   );

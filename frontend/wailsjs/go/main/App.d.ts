@@ -22,6 +22,8 @@ export function CancelQueued(arg1:string,arg2:string):Promise<void>;
 
 export function Catalog(arg1:string,arg2:string):Promise<chat.Catalog>;
 
+export function ChangeQueued(arg1:string,arg2:chat.QueueChange):Promise<void>;
+
 export function ConfigureSession(arg1:string,arg2:chat.Choices):Promise<void>;
 
 export function ContinueAside(arg1:string,arg2:string):Promise<chat.Session>;
@@ -60,6 +62,8 @@ export function RemoveVendorKey(arg1:string):Promise<void>;
 
 export function RenameSession(arg1:string,arg2:string):Promise<void>;
 
+export function RestoreQueued(arg1:string,arg2:string):Promise<void>;
+
 export function ResumeCommand(arg1:string):Promise<string>;
 
 export function SaveDraft(arg1:string,arg2:chat.Draft):Promise<void>;
@@ -70,7 +74,11 @@ export function Search(arg1:string):Promise<Array<chat.Hit>>;
 
 export function SendAside(arg1:chat.SideQuestion):Promise<void>;
 
+export function SendCommand(arg1:string,arg2:string,arg3:Array<string>,arg4:number):Promise<void>;
+
 export function SendMessage(arg1:string,arg2:string,arg3:Array<string>,arg4:number):Promise<void>;
+
+export function SessionsWithQueues():Promise<Array<string>>;
 
 export function SetAsideMode(arg1:string,arg2:boolean):Promise<void>;
 
@@ -87,8 +95,6 @@ export function SuggestFiles(arg1:string,arg2:string):Promise<Array<string>>;
 export function TestVendor(arg1:string):Promise<void>;
 
 export function TrustFolder(arg1:string):Promise<void>;
-
-export function UpdateQueued(arg1:chat.Queued):Promise<void>;
 
 export function UpdateSettings(arg1:Record<string, any>):Promise<chat.Settings>;
 

@@ -38,6 +38,10 @@ export function Catalog(arg1, arg2) {
   return window['go']['main']['App']['Catalog'](arg1, arg2);
 }
 
+export function ChangeQueued(arg1, arg2) {
+  return window['go']['main']['App']['ChangeQueued'](arg1, arg2);
+}
+
 export function ConfigureSession(arg1, arg2) {
   return window['go']['main']['App']['ConfigureSession'](arg1, arg2);
 }
@@ -114,6 +118,10 @@ export function RenameSession(arg1, arg2) {
   return window['go']['main']['App']['RenameSession'](arg1, arg2);
 }
 
+export function RestoreQueued(arg1, arg2) {
+  return window['go']['main']['App']['RestoreQueued'](arg1, arg2);
+}
+
 export function ResumeCommand(arg1) {
   return window['go']['main']['App']['ResumeCommand'](arg1);
 }
@@ -134,8 +142,16 @@ export function SendAside(arg1) {
   return window['go']['main']['App']['SendAside'](arg1);
 }
 
+export function SendCommand(arg1, arg2, arg3, arg4) {
+  return window['go']['main']['App']['SendCommand'](arg1, arg2, arg3, arg4);
+}
+
 export function SendMessage(arg1, arg2, arg3, arg4) {
   return window['go']['main']['App']['SendMessage'](arg1, arg2, arg3, arg4);
+}
+
+export function SessionsWithQueues() {
+  return window['go']['main']['App']['SessionsWithQueues']();
 }
 
 export function SetAsideMode(arg1, arg2) {
@@ -168,10 +184,6 @@ export function TestVendor(arg1) {
 
 export function TrustFolder(arg1) {
   return window['go']['main']['App']['TrustFolder'](arg1);
-}
-
-export function UpdateQueued(arg1) {
-  return window['go']['main']['App']['UpdateQueued'](arg1);
 }
 
 export function UpdateSettings(arg1) {

@@ -1,6 +1,8 @@
 import { useState } from "react";
 import type { chat } from "../../../api";
+import { useSessions } from "../../../state/sessions";
 import { report } from "../../../state/toasts";
+import { keepTyping, replyKey, takeTyping, useTyping } from "../../../state/typing";
 import { focusComposer } from "../../../state/view";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
@@ -11,7 +13,8 @@ import { Questions } from "./Questions";
 import { ToolBody } from "./ToolBody";
 
 export type Answer = (decision: chat.Decision) => Promise<void>;
-export type Decide = (decision: Omit<chat.Decision, "promptId">) => void;
+/** Sends a decision, with the names of the fields whose typing it carries. */
+export type Decide = (decision: Omit<chat.Decision, "promptId">, usedKeys?: string[]) => void;
 
 function titleOf({ kind, name, subject }: chat.Tool) {
   const titles: Partial<Record<chat.Tool["kind"], string>> = {
@@ -27,10 +30,13 @@ function titleOf({ kind, name, subject }: chat.Tool) {
 /** A call that waits for the user. It never takes the focus, so that typing cannot answer it by accident. */
 export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat.Prompt; answer: Answer }) {
   const [sent, setSent] = useState(false);
-  const decide: Decide = (decision) => {
+  const sessionId = useSessions((sessions) => sessions.currentId);
+  const decide: Decide = (decision, usedKeys = []) => {
+    const used = takeTyping(sessionId, usedKeys);
     setSent(true);
     focusComposer();
     answer({ promptId: prompt.id, ...decision }).catch((error) => {
+      keepTyping(sessionId, used);
       setSent(false);
       report(error);
     });
@@ -48,12 +54,12 @@ export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat
           <Keys>{chord("j")}</Keys>
         </p>
         {tool.kind === "question" ? (
-          <Questions questions={tool.questions ?? []} decide={decide} />
+          <Questions sessionId={sessionId} promptId={prompt.id} questions={tool.questions ?? []} decide={decide} />
         ) : (
           <>
             <ToolBody tool={tool} />
             {prompt.reason && <p className="text-xs text-muted wrap-anywhere">{prompt.reason}</p>}
-            <Verdicts plan={tool.kind === "plan"} grant={prompt.grant} decide={decide} />
+            <Verdicts sessionId={sessionId} plan={tool.kind === "plan"} prompt={prompt} decide={decide} />
           </>
         )}
       </fieldset>
@@ -61,9 +67,17 @@ export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat
   );
 }
 
-function Verdicts({ plan, grant, decide }: { plan: boolean; grant?: string; decide: Decide }) {
-  const [note, setNote] = useState("");
-  const deny = () => decide({ verdict: "deny", note: note.trim() });
+interface VerdictsProps {
+  sessionId: string;
+  plan: boolean;
+  prompt: chat.Prompt;
+  decide: Decide;
+}
+
+function Verdicts({ sessionId, plan, prompt: { id, grant }, decide }: VerdictsProps) {
+  const key = replyKey(id, "reason");
+  const note = useTyping(sessionId)[key] ?? "";
+  const deny = () => decide({ verdict: "deny", note: note.trim() }, [key]);
   const hint = plan ? "What should change?" : "Or say what to do instead";
   return (
     <>
@@ -82,7 +96,7 @@ function Verdicts({ plan, grant, decide }: { plan: boolean; grant?: string; deci
           placeholder={hint}
           className="min-w-48! flex-1"
           value={note}
-          onChange={(event) => setNote(event.target.value)}
+          onChange={(event) => keepTyping(sessionId, { [key]: event.target.value })}
           onKeyDown={(event) => event.key === "Enter" && note.trim() && deny()}
         />
       </div>

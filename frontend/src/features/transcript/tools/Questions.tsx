@@ -1,6 +1,7 @@
 import clsx from "clsx";
-import { useId, useState } from "react";
+import { useId } from "react";
 import type { chat } from "../../../api";
+import { keepTyping, pickKey, replyKey, useTyping } from "../../../state/typing";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
 import type { Decide } from "./Prompt";
@@ -10,28 +11,40 @@ interface Reply {
   typed: string;
 }
 
-const NO_REPLY: Reply = { picked: [], typed: "" };
+const wordsOf = ({ picked, typed }: Reply) => [...picked, typed.trim()].filter(Boolean).join(", ");
 
-const wordsOf = ({ picked, typed } = NO_REPLY) => [...picked, typed.trim()].filter(Boolean).join(", ");
+interface Props {
+  sessionId: string;
+  promptId: string;
+  questions: chat.Question[];
+  decide: Decide;
+}
 
-export function Questions({ questions, decide }: { questions: chat.Question[]; decide: Decide }) {
-  const [replies, setReplies] = useState<Record<number, Reply>>({});
-  const answers = Object.fromEntries(questions.map(({ text }, index) => [text, wordsOf(replies[index])]));
+export function Questions({ sessionId, promptId, questions, decide }: Props) {
+  const typing = useTyping(sessionId);
+  const replyTo = (index: number): Reply => ({
+    picked: JSON.parse(typing[pickKey(promptId, index)] ?? "[]"),
+    typed: typing[replyKey(promptId, index)] ?? "",
+  });
+  const keep = (index: number, { picked, typed }: Reply) =>
+    keepTyping(sessionId, { [pickKey(promptId, index)]: JSON.stringify(picked), [replyKey(promptId, index)]: typed });
+  const usedKeys = questions.flatMap((_, index) => [pickKey(promptId, index), replyKey(promptId, index)]);
+  const answers = Object.fromEntries(questions.map(({ text }, index) => [text, wordsOf(replyTo(index))]));
   const complete = Object.values(answers).every(Boolean);
   return (
     <form
       className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
-        decide({ verdict: "allow", answers });
+        decide({ verdict: "allow", answers }, usedKeys);
       }}
     >
       {questions.map((question, index) => (
         <Question
           key={question.text}
           question={question}
-          reply={replies[index] ?? NO_REPLY}
-          onChange={(reply) => setReplies({ ...replies, [index]: reply })}
+          reply={replyTo(index)}
+          onChange={(reply) => keep(index, reply)}
         />
       ))}
       <div className="flex gap-1.5">

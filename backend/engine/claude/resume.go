@@ -1,0 +1,127 @@
+package claude
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// The CLI resumes a conversation at the entry that the transcript's last "last-prompt" record names,
+// or at the newest entry if that descends from the named one and the record is not an explicit
+// rewind. Every CLI writes such a record for its own branch as it exits, and now and then as it runs.
+
+// endingBytes is how much of a transcript's end is read to see where it resumes.
+const endingBytes = 1 << 20
+
+// ending is what the end of a transcript says about where it resumes.
+type ending struct {
+	parents       map[string]string
+	newest, named string
+	// rewound is set while an explicit record is the last word.
+	rewound bool
+}
+
+// readEnding reads up to the end of a section. A line that it starts in the middle of is skipped.
+func readEnding(file io.ReaderAt, from, to int64) (ending, error) {
+	end := ending{parents: map[string]string{}}
+	from = max(0, from)
+	err := eachLine(context.Background(), io.NewSectionReader(file, from, to-from), func(_ int, line []byte, cut bool) error {
+		if !bytes.HasPrefix(line, requestBlob) {
+			end.take(entryOf(line, cut))
+		}
+		return nil
+	})
+	return end, err
+}
+
+func (end *ending) take(e entry) {
+	switch {
+	case e.is("last-prompt") && e["leafUuid"].Exists():
+		named := e["leafUuid"].Str
+		end.rewound = e["explicit"].Bool() || end.rewound && named == end.named
+		end.named = named
+	case e["uuid"].Str != "" && e["parentUuid"].Exists() && !e["isSidechain"].Bool():
+		end.newest = e["uuid"].Str
+		end.parents[end.newest] = e["parentUuid"].Str
+		end.rewound = false
+		if e.isBoundary() {
+			end.named = ""
+		}
+	}
+}
+
+func (end ending) descends(id, ancestor string) bool {
+	// A damaged file can make a cycle.
+	for range len(end.parents) + 1 {
+		if id == ancestor {
+			return true
+		}
+		id = end.parents[id]
+	}
+	return false
+}
+
+// atNewest reports whether the conversation plainly resumes at its newest entry.
+func (end ending) atNewest() bool {
+	return !end.rewound && (end.named == "" || end.descends(end.newest, end.named))
+}
+
+func (end ending) resumesAt() string {
+	if end.atNewest() {
+		return end.newest
+	}
+	return end.named
+}
+
+// ResumeAt implements engine.Historian, with the record that the CLI writes for a rewind.
+func (e *Engine) ResumeAt(path, entryID string) error {
+	record := struct {
+		Type      string  `json:"type"`
+		Leaf      *string `json:"leafUuid"`
+		Explicit  bool    `json:"explicit"`
+		Rewound   bool    `json:"rewound"`
+		SessionID string  `json:"sessionId"`
+	}{Type: "last-prompt", Explicit: true, Rewound: true, SessionID: strings.TrimSuffix(filepath.Base(path), ".jsonl")}
+	if entryID != "" {
+		record.Leaf = &entryID
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(file).Encode(record), file.Close())
+}
+
+// KeepResumePoint implements engine.Historian.
+func (e *Engine) KeepResumePoint(folder, conversationID string, exit func()) error {
+	path := e.transcript(folder, conversationID)
+	file, sizeBefore, err := openTranscript(path)
+	exit()
+	if err != nil {
+		return nil //nolint:nilerr // Without a transcript there is nothing to keep.
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	before, err := readEnding(file, sizeBefore-endingBytes, sizeBefore)
+	if err != nil {
+		return err
+	}
+	after, err := readEnding(file, sizeBefore-endingBytes, info.Size())
+	if err != nil {
+		return err
+	}
+	was, now := before.resumesAt(), after.resumesAt()
+	grew := !before.rewound && (was == "" || after.descends(now, was))
+	if now == was || grew {
+		return nil
+	}
+	return e.ResumeAt(path, was)
+}

@@ -1,0 +1,269 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/tests/model"
+)
+
+var (
+	agreementSeed  = flag.Uint64("agreement-seed", 0, "replay TestScreenAndAgentAgree with this seed")
+	agreementSteps = flag.Int("agreement-steps", 40, "how many steps TestScreenAndAgentAgree takes")
+)
+
+// turnMark matches the message Q7q and its answer A7a.
+var turnMark = regexp.MustCompile(`Q\d+q|A\d+a`)
+
+func turnMarksIn(text string) string {
+	found := turnMark.FindAllString(text, -1)
+	slices.Sort(found)
+	return strings.Join(slices.Compact(found), " ")
+}
+
+// twoSides is one conversation that is used from the app and from a terminal.
+type twoSides struct {
+	*rig
+	turns int
+	// kept is all that was said and not rewound. Of that, untold is what only the app's next message brings in.
+	kept, untold []string
+	// rewindable holds the newest messages, back to the last turns that crossed.
+	rewindable []string
+}
+
+// script makes the next message and the model's answer to it.
+func (s *twoSides) script(gate string) (message, answer string) {
+	s.turns++
+	message, answer = fmt.Sprintf("Q%dq", s.turns), fmt.Sprintf("A%da", s.turns)
+	replies := []model.Reply{{Text: answer, Gate: gate}}
+	if s.turns%3 == 0 {
+		replies = slices.Insert(replies, 0, model.Call("Bash", "command", "ls"))
+	}
+	s.Model.On(message, replies...)
+	return message, answer
+}
+
+// shown reads the screen as the user does: without undelivered messages, or what a notice says was rewound.
+func (s *twoSides) shown() string {
+	var texts []string
+	for _, row := range s.rows() {
+		switch {
+		case strings.Contains(row.Text, "was rewound"):
+			from := slices.Index(texts, turnMark.FindString(row.Text))
+			if from < 0 {
+				s.t.Fatalf("%q names nothing that the agent had:\n%s", row.Text, s.dump())
+			}
+			texts = texts[:from]
+		case row.Kind == chat.Text && row.State != chat.Undelivered:
+			if slices.Contains(texts, row.Text) && turnMark.MatchString(row.Text) {
+				s.t.Fatalf("%s is shown twice:\n%s", row.Text, s.dump())
+			}
+			texts = append(texts, row.Text)
+		}
+	}
+	return turnMarksIn(strings.Join(texts, " "))
+}
+
+func (s *twoSides) want(what, got string, words []string) {
+	s.t.Helper()
+	if want := turnMarksIn(strings.Join(words, " ")); got != want {
+		s.t.Fatalf("%s has\n%s, want\n%s\nThe rows are:\n%s", what, got, want, s.dump())
+	}
+}
+
+// startHere sends a message, and checks its request against the screen.
+func (s *twoSides) startHere(gate string) (answer string) {
+	message, answer := s.script(gate)
+	s.send(message)
+	s.kept = append(s.kept, message)
+	s.untold = nil
+	s.rewindable = append(s.rewindable, message)
+	s.rowWith(answer)
+	s.want("our request", turnMarksIn(s.request(message).Body), s.kept)
+	s.want("the screen", s.shown(), append(slices.Clone(s.kept), answer))
+	return answer
+}
+
+func (s *twoSides) turnHere() {
+	answer := s.startHere("")
+	s.idle()
+	s.kept = append(s.kept, answer)
+}
+
+func (s *twoSides) stoppedTurn() {
+	answer := s.startHere("never")
+	must(s.t, s.Sessions.Stop(s.id))
+	s.idle()
+	s.kept = append(s.kept, answer)
+}
+
+// stopAtOnce may or may not keep the message from the agent. The screen must say which.
+func (s *twoSides) stopAtOnce() {
+	s.turns++
+	message := fmt.Sprintf("Q%dq", s.turns)
+	s.Model.On(message, model.Reply{Gate: "never"})
+	s.send(message)
+	must(s.t, s.Sessions.Stop(s.id))
+	s.idle()
+	if s.rowWith(message).State != chat.Undelivered {
+		s.kept = append(s.kept, message)
+		s.rewindable = append(s.rewindable, message)
+	}
+}
+
+// turnInTerminal checks that the terminal resumes where it should.
+func (s *twoSides) turnInTerminal(args ...string) {
+	message, answer := s.script("")
+	s.ownTerminal().say(message, args...)
+	s.kept = append(s.kept, message)
+	s.rewindable = append(s.rewindable, message)
+	inTranscript := slices.DeleteFunc(slices.Clone(s.kept), func(word string) bool { return slices.Contains(s.untold, word) })
+	s.want("the terminal's request", turnMarksIn(s.request(message).Body), inTranscript)
+	s.kept = append(s.kept, answer)
+}
+
+func (s *twoSides) rewindInTerminal(turns int) {
+	at := len(s.rewindable) - turns
+	if at < 0 {
+		return
+	}
+	message := s.rewindable[at]
+	s.rewindable = s.rewindable[:at]
+	s.kept = s.kept[:slices.Index(s.kept, message)]
+	s.turnInTerminal("--resume-session-at", s.ownTerminal().entryBefore(message))
+}
+
+// entryBefore is the id of the entry that a message of the user's follows.
+func (c *terminal) entryBefore(message string) string {
+	for line := range strings.Lines(c.text()) {
+		entry := gjson.Parse(line)
+		if entry.Get("type").Str == "user" && strings.Contains(entry.Get("message.content").Raw, `"`+message+`"`) {
+			return entry.Get("parentUuid").Str
+		}
+	}
+	c.r.t.Fatalf("the transcript lacks %s", message)
+	return ""
+}
+
+func (s *twoSides) crossingTurns() {
+	gate := fmt.Sprint("gate ", s.turns)
+	answer := s.startHere(gate)
+	written := `"` + s.kept[len(s.kept)-1] + `"`
+	s.until("our message to be written", func() bool { return strings.Contains(s.ownTerminal().text(), written) })
+	s.turnInTerminal()
+	s.Model.Release(gate)
+	s.idle()
+	s.look()
+	s.kept = append(s.kept, answer)
+	s.untold = []string{answer}
+	s.rewindable = nil
+}
+
+func (s *twoSides) look() { must(s.t, s.Sessions.CatchUp(s.id)) }
+
+func newTwoSides(t *testing.T) *twoSides {
+	s := &twoSides{rig: newRig(t)}
+	s.turnHere()
+	s.rewindable = nil
+	return s
+}
+
+func TestScreenAndAgentAgree(t *testing.T) {
+	seed := *agreementSeed
+	if seed == 0 {
+		seed = rand.Uint64()
+	}
+	t.Logf("replay with -agreement-seed=%d", seed)
+	random := rand.New(rand.NewPCG(seed, 0))
+	s := newTwoSides(t)
+	steps := []struct {
+		name string
+		take func()
+	}{
+		{"a turn here", s.turnHere},
+		{"a stopped turn", s.stoppedTurn},
+		{"a stop at once", func() {
+			// Whether an untold text gets in ahead of the stopped message is a race, which the next turn settles.
+			told := s.untold == nil
+			s.stopAtOnce()
+			if !told {
+				s.turnHere()
+				s.rewindable = nil
+			}
+		}},
+		{"a turn in a terminal", func() { s.turnInTerminal() }},
+		{"a rewind in a terminal", func() { s.rewindInTerminal(1 + random.IntN(2)) }},
+		{"turns on both sides at once", s.crossingTurns},
+		{"a command", func() {
+			if s.untold == nil {
+				s.turn("/cost")
+			}
+		}},
+		{"a look", s.look},
+		{"a restart", s.restart},
+	}
+	for range *agreementSteps {
+		step := steps[random.IntN(len(steps))]
+		t.Log(step.name)
+		untold := s.untold != nil
+		step.take()
+		// A rewind past the retelling would take the retold turn with it.
+		if untold && s.untold == nil {
+			s.rewindable = nil
+		}
+	}
+	s.turnHere()
+	s.restart()
+	s.turnInTerminal()
+}
+
+func TestRewindInATerminalOutlastsOurProcess(t *testing.T) {
+	for name, next := range map[string]func(*twoSides){
+		"a message here": (*twoSides).turnHere,
+		"a look":         (*twoSides).look,
+		"a restart":      (*twoSides).restart,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newTwoSides(t)
+			s.turnHere()
+			s.rewindInTerminal(1)
+			next(s)
+			s.until("a process that was overtaken to end", func() bool { return len(s.processes("--session-id")) == 0 })
+			s.look()
+			s.turnInTerminal()
+			s.turnHere()
+			s.rowWith("no longer remembers your message “Q2q”")
+		})
+	}
+}
+
+func TestResumePointThatOurProcessMovedIsPutBack(t *testing.T) {
+	s := newTwoSides(t)
+	s.turnHere()
+	ours := s.session().Tip
+	s.restart()
+	s.rewindInTerminal(1)
+	// This is what our process leaves if it outlives the app.
+	s.ownTerminal().edit(func(text string) string { return text + `{"type":"last-prompt","leafUuid":"` + ours + `"}` + "\n" })
+	s.turnHere()
+}
+
+func TestTurnsThatCrossAreBothKept(t *testing.T) {
+	s := newTwoSides(t)
+	s.crossingTurns()
+	s.wantStory("operator: Q1q", "agent: A1a", "operator: Q2q", "agent: A2a", "notice: A terminal took a turn while o…",
+		"operator: Q3q", "Bash done: ls", "agent: A3a")
+	s.restart()
+	s.turnInTerminal()
+	s.turnHere()
+	s.turnInTerminal()
+	wantEqual(t, "times that the missed answer is told", strings.Count(s.request("Q6q").Body, "A2a"), 1)
+}
