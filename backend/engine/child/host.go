@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/google/uuid"
 )
 
 // Host starts programs in the user's environment.
@@ -21,6 +20,8 @@ type Host struct {
 	tag       string
 	loginPath func() string
 	withheld  []string
+	started   atomic.Uint32
+	spare     spareLauncher
 
 	mu    sync.Mutex
 	guard func() // Ends the guard; nil until a program has been started.
@@ -28,7 +29,7 @@ type Host struct {
 
 // NewHost makes a Host whose programs inherit the given environment.
 func NewHost(environ []string) *Host {
-	h := &Host{environ: environ, tag: uuid.NewString()}
+	h := &Host{environ: environ, tag: newHostTag()}
 	h.loginPath = sync.OnceValue(h.askLoginShell)
 	return h
 }
@@ -115,6 +116,7 @@ func (h *Host) watch() (err error) {
 
 // Close ends everything that the programs have left running.
 func (h *Host) Close() {
+	h.spare.close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.guard != nil {

@@ -2,6 +2,7 @@ package child
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/google/uuid"
 
 	"github.com/asides-app/asides/backend/chat"
 )
@@ -47,15 +47,38 @@ const grace = 2 * time.Second
 
 // Start runs a program. The caller reads it to the end, and calls End.
 func (h *Host) Start(command Command) (*Process, error) {
-	if info, err := os.Stat(command.Folder); err != nil || !info.IsDir() {
-		return nil, MissingFolder(command.Folder)
+	if err := command.checkFolder(); err != nil {
+		return nil, err
 	}
+	tag := h.newTag()
+	return h.start(command.Name, tag, h.prepare(context.Background(), command, tag))
+}
+
+// Cmd prepares a short-lived program, such as git, for the caller to run and wait for.
+func (h *Host) Cmd(ctx context.Context, command Command) *exec.Cmd {
+	return h.prepare(ctx, command, h.tag)
+}
+
+func (h *Host) prepare(ctx context.Context, command Command, tag string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, command.Path, command.Args...)
+	cmd.Dir = command.Folder
+	cmd.Env = h.environment(command, tag)
+	cmd.SysProcAttr = detached()
+	return cmd
+}
+
+func (c Command) checkFolder() error {
+	if info, err := os.Stat(c.Folder); err != nil || !info.IsDir() {
+		return MissingFolder(c.Folder)
+	}
+	return nil
+}
+
+func (h *Host) start(name, tag string, cmd *exec.Cmd) (*Process, error) {
 	if err := h.watch(); err != nil {
 		return nil, fmt.Errorf("start the process guard: %w", err)
 	}
-	p := &Process{name: command.Name, tag: h.tag + "/" + uuid.NewString(), exited: make(chan struct{})}
-	p.cmd = exec.Command(command.Path, command.Args...)
-	p.cmd.Dir, p.cmd.Env, p.cmd.SysProcAttr = command.Folder, h.environment(command, p.tag), detached()
+	p := &Process{name: name, tag: tag, cmd: cmd, exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, 200*time.Millisecond
 	stdin, err := p.cmd.StdinPipe()
 	if err != nil {
@@ -69,9 +92,10 @@ func (h *Host) Start(command Command) (*Process, error) {
 	p.stdout, p.cmd.Stdout = reader, writer
 	if err := errors.Join(p.cmd.Start(), writer.Close()); err != nil {
 		_ = reader.Close()
-		return nil, fmt.Errorf("%s could not be started: %w", command.Name, err)
+		return nil, fmt.Errorf("%s could not be started: %w", name, err)
 	}
 	adopt(p.cmd.Process.Pid)
+	mark(p.cmd.Process.Pid, tag)
 	p.input = newOutbox(stdin)
 	go func() {
 		p.err = p.cmd.Wait()
@@ -113,10 +137,8 @@ func (h *Host) environment(command Command, tag string) []string {
 const drain = 200 * time.Millisecond
 
 func (p *Process) Read(into []byte) (int, error) {
-	select {
-	case <-p.exited:
+	if p.hasExited() {
 		_ = p.stdout.SetReadDeadline(time.Now().Add(drain))
-	default:
 	}
 	n, err := p.stdout.Read(into)
 	if err != nil {
@@ -134,15 +156,22 @@ func (p *Process) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+func (p *Process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}
+
 // PID is the program's process id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // End stops the program, by force if it must, and waits for it. Closing its input would not do:
 // an agent finishes its turn first, and spends meanwhile. With all, whatever it started ends too.
 func (p *Process) End(all bool) {
-	select {
-	case <-p.exited:
-	default:
+	if !p.hasExited() {
 		terminate(p.cmd.Process)
 	}
 	select {

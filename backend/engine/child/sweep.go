@@ -1,6 +1,8 @@
 package child
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +13,12 @@ import (
 // tagVariable marks a program and everything that it starts. A process group would not do: agents
 // put each shell command in a group of its own.
 const tagVariable = "ASIDES_PROCESS"
+
+// A tag is sixteen hexadecimal digits, so that it also fits in a number (see mark). The first ten are
+// the Host's tag, and the rest count its programs.
+func newHostTag() string { return fmt.Sprintf("4%09x", rand.Uint64N(1<<36)) }
+
+func (h *Host) newTag() string { return fmt.Sprintf("%s%06x", h.tag, h.started.Add(1)%(1<<24)) }
 
 // sweep kills the processes whose tag starts with the given one, and their descendants, which may
 // have cleared their environment. It goes round again, since one may have forked meanwhile.
@@ -42,6 +50,11 @@ func tagged(tag string) (found []int32) {
 }
 
 func hasTag(pid int32, tag string) bool {
+	if strings.HasPrefix(markOf(pid), tag) {
+		// A zombie keeps its mark, and can't be killed again.
+		status, _ := (&process.Process{Pid: pid}).Status()
+		return !slices.Contains(status, process.Zombie)
+	}
 	// Other users' processes cannot be read, and are not ours.
 	environ, _ := (&process.Process{Pid: pid}).Environ()
 	return slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, tagVariable+"="+tag) })

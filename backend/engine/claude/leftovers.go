@@ -3,10 +3,13 @@ package claude
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/asides-app/asides/backend/engine/seal"
 )
 
 const markerSuffix = ".throwaway"
@@ -22,12 +25,33 @@ func (e *Engine) mark(conversationID, spilled string) {
 
 // RemoveOrphans deletes what the forks of an app that was killed have left.
 func (e *Engine) RemoveOrphans() {
+	seal.RemoveOrphans(e.Scratch)
 	for _, marker := range glob(e.Scratch, "*"+markerSuffix) {
 		if id := strings.TrimSuffix(filepath.Base(marker), markerSuffix); uuid.Validate(id) == nil {
 			// Its process id may be another's by now.
 			e.removeLeftovers(id, 0)
 		}
 	}
+}
+
+// ownTempFolder holds the CLI's scratchpads and the output of its commands.
+var ownTempFolder = "claude-" + strconv.Itoa(os.Getuid())
+
+// socketFolder holds the sockets on which sessions take messages from each other.
+const socketFolder = "cc-socks"
+
+// inTempFolders lists the places where the CLI may have a temporary folder of this name.
+func (e *Engine) inTempFolders(name string) (paths []string) {
+	for _, temp := range []string{e.Host.Getenv("CLAUDE_CODE_TMPDIR"), e.Host.Getenv("XDG_RUNTIME_DIR"), e.Host.Getenv("TMPDIR")} {
+		if temp != "" {
+			paths = append(paths, filepath.Join(temp, name))
+		}
+	}
+	if e.Host.Getenv("CLAUDE_CODE_TMPDIR") == "" {
+		paths = append(paths, filepath.Join(os.TempDir(), name), filepath.Join("/tmp", name))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // removeLeftovers deletes what a CLI writes even with no session persistence, and what it leaves when killed.
@@ -37,11 +61,11 @@ func (e *Engine) removeLeftovers(conversationID string, pid int) {
 	for _, pattern := range []string{"projects/*/" + conversationID + "*", "*/" + conversationID + "*", "sessions/" + process + ".*"} {
 		doomed = append(doomed, glob(config, pattern)...)
 	}
-	for _, temp := range []string{e.Host.Getenv("CLAUDE_CODE_TMPDIR"), e.Host.Getenv("XDG_RUNTIME_DIR"), e.Host.Getenv("TMPDIR"), os.TempDir(), "/tmp"} {
-		if temp != "" {
-			doomed = append(doomed, glob(filepath.Join(temp, "claude-"+strconv.Itoa(os.Getuid())), "*/"+conversationID)...)
-			doomed = append(doomed, filepath.Join(temp, "cc-socks", process+".sock"))
-		}
+	for _, folder := range e.inTempFolders(ownTempFolder) {
+		doomed = append(doomed, glob(folder, "*/"+conversationID)...)
+	}
+	for _, folder := range e.inTempFolders(socketFolder) {
+		doomed = append(doomed, filepath.Join(folder, process+".sock"))
 	}
 	for _, path := range doomed {
 		_ = os.RemoveAll(path)
