@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/pressly/goose/v3"
 
@@ -43,17 +42,4 @@ func checkFormat(current, target int64) error {
 			"Update Asides to open it. Nothing was changed.", current, target)
 	}
 	return nil
-}
-
-// backUp writes a private copy, which gets its name only once it is whole.
-func backUp(db *sql.DB, path string) error {
-	partial := path + ".partial"
-	if err := os.WriteFile(partial, nil, 0o600); err != nil {
-		return err
-	}
-	if _, err := db.Exec(`VACUUM INTO ?`, partial); err != nil {
-		_ = os.Remove(partial)
-		return err
-	}
-	return os.Rename(partial, path)
 }

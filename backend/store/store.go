@@ -49,8 +49,14 @@ func Open(folder string) (*Store, error) {
 	if info.Size() > 0 && info.Size() <= checkedUpTo {
 		err = checkPages(s.reader)
 	}
+	if info.Size() == 0 {
+		err = setBackupsAside(folder)
+	}
 	if err == nil {
 		err = migrate(s.writer.DB, path)
+	}
+	if err == nil {
+		err = s.removeBackups(folder)
 	}
 	if err != nil {
 		return nil, errors.Join(explain(err), s.Close())
