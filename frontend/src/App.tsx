@@ -5,6 +5,7 @@ import { failureOf } from "./api";
 import { SessionPanel } from "./features/sessions/SessionPanel";
 import { Sidebar } from "./features/sessions/Sidebar";
 import { Welcome } from "./features/sessions/Welcome";
+import { Starting } from "./Starting";
 import { notePainted, useBoot, usePainted } from "./state/boot";
 import { useCurrentSession } from "./state/sessions";
 import { Toasts } from "./Toasts";
@@ -35,7 +36,7 @@ function Workspace() {
   const { start, fatal } = useBoot();
   const painted = usePainted();
   if (fatal) return <Fatal title="Asides can't start" reason={fatal} />;
-  if (!start) return null;
+  if (!start) return <Starting />;
   return (
     <div className="flex h-full flex-col">
       {start.banner && (
