@@ -25,6 +25,9 @@ func (s *Store) SaveUnindexed(messages ...*chat.Message) error {
 
 // IndexBacklog makes the rows of SaveUnindexed searchable, the newest first.
 func (s *Store) IndexBacklog(ctx context.Context) error {
+	if err := s.queueOldNames(); err != nil {
+		return err
+	}
 	return s.inSteps(ctx, "index messages", func(tx *sqlx.Tx, limit int) (more bool, err error) {
 		var messages []*chat.Message
 		err = tx.Select(&messages, `SELECT seq, kind, state, content AS text FROM conversation_messages

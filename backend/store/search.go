@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jmoiron/sqlx"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/asides-app/asides/backend/chat"
 )
@@ -62,11 +63,11 @@ func innerWords(text string) string {
 	const longest = 40
 	var out strings.Builder
 	for i := 1; i+1 < len(text); i++ {
-		if !isLower(text[i-1]) || !isUpper(text[i]) || !isLower(text[i+1]) {
+		if !beginsPart(text[i-1], text[i], text[i+1]) {
 			continue
 		}
 		end := i + 1
-		for end < min(len(text), i+longest) && (isLower(text[end]) || isUpper(text[end])) {
+		for end < min(len(text), i+longest) && (isLower(text[end]) || isUpper(text[end]) || isDigit(text[end])) {
 			end++
 		}
 		out.WriteString(" " + text[i:end])
@@ -74,6 +75,38 @@ func innerWords(text string) string {
 	return out.String()
 }
 
+// beginsPart reports whether a letter begins a part of a name, as H and R do in parseHTTPResponse.
+func beginsPart(before, letter, after byte) bool {
+	if !isUpper(letter) {
+		return false
+	}
+	if isLower(after) {
+		return isLower(before) || isUpper(before) || isDigit(before)
+	}
+	return isLower(before) && isUpper(after)
+}
+
+// queueOldNames puts into the backlog, once, the messages with parts of names that earlier versions did not index.
+func (s *Store) queueOldNames() error {
+	const preference = "acronymsIndexed"
+	var queued bool
+	if err := s.Preference(preference, &queued); err != nil || queued {
+		return err
+	}
+	seqs, err := list(s, "find names to index", func(seq *int64) []any { return []any{seq} }, `SELECT seq FROM conversation_messages
+		WHERE kind = ? AND (content GLOB '*[A-Z0-9][A-Z][a-z]*' OR content GLOB '*[a-z][A-Z][A-Z]*')`, chat.Text)
+	if err != nil {
+		return err
+	}
+	err = s.exec("queue names to index", `INSERT OR IGNORE INTO search_backlog
+		SELECT seq FROM conversation_messages WHERE seq IN (SELECT value FROM json_each(?))`, asJSON{seqs})
+	if err != nil {
+		return err
+	}
+	return s.SavePreference(preference, true)
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
@@ -93,15 +126,17 @@ func (s *Store) Search(query string, limit int) ([]chat.Hit, error) {
 		if utf8.RuneCountInString(tail) > 1 {
 			phrase += "*"
 		}
-		phrases, patterns = append(phrases, phrase), append(patterns, regexp.QuoteMeta(word))
+		phrases, patterns = append(phrases, phrase), append(patterns, regexp.QuoteMeta(withoutAccents(word)))
 	}
 	if len(phrases) == 0 {
 		return []chat.Hit{}, nil
 	}
+	// An import stores old messages late, so the order is by time and not by seq.
 	hits, err := list(s, "search", hitFields, `SELECT `+hitColumns+` FROM conversation_messages WHERE seq IN (
-		SELECT rowid FROM message_search WHERE message_search MATCH ? ORDER BY rowid DESC LIMIT ?)
-		AND (SELECT status FROM sessions WHERE sessions.id = session_id) != ? ORDER BY seq DESC`,
-		strings.Join(phrases, " "), limit, hidden)
+		SELECT seq FROM message_search(?) AS found CROSS JOIN conversation_messages ON seq = found.rowid
+		WHERE session_id NOT IN (SELECT id FROM sessions WHERE status = ?) ORDER BY created_at DESC, seq DESC LIMIT ?)
+		ORDER BY created_at DESC, seq DESC`,
+		strings.Join(phrases, " "), hidden, limit)
 	wanted := regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
 	for i := range hits {
 		hits[i].Excerpt = excerpt(hits[i].Excerpt, wanted)
@@ -112,8 +147,21 @@ func (s *Store) Search(query string, limit int) ([]chat.Hit, error) {
 // excerpt is one line of text that starts shortly before the first match.
 func excerpt(text string, wanted *regexp.Regexp) string {
 	const lead = 30
-	if at := wanted.FindStringIndex(text); at != nil && at[0] > lead {
-		text = "…" + strings.ToValidUTF8(text[at[0]-lead:], "")
+	plain := withoutAccents(text)
+	if at := wanted.FindStringIndex(plain); at != nil {
+		if skipped := utf8.RuneCountInString(plain[:at[0]]) - lead; skipped > 0 {
+			text = "…" + string([]rune(text)[skipped:])
+		}
 	}
 	return chat.Headline(text, excerptLength)
+}
+
+// withoutAccents drops the accents of Latin letters, as the index does, and keeps the number of characters.
+func withoutAccents(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Latin, r) {
+			r, _ = utf8.DecodeRuneInString(norm.NFD.String(string(r)))
+		}
+		return r
+	}, text)
 }

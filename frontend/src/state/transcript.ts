@@ -3,7 +3,10 @@ import { backend, type chat, failureOf } from "../api";
 import { merge, type Span, within } from "./span";
 import { report } from "./toasts";
 
-export type Place = Pick<chat.Hit, "messageId" | "seq" | "sidechainGroupId">;
+export type Place = Pick<chat.Hit, "messageId" | "seq" | "sidechainGroupId"> & {
+  /** The search that found it, whose words are marked. */
+  query?: string;
+};
 
 /** Only the session on screen is held, and only a part of it, so neither length nor number matters. */
 interface Transcript {

@@ -1,5 +1,5 @@
 import { Command } from "cmdk";
-import { type LucideIcon, MessageSquare, Search, SlidersHorizontal, TextSearch } from "lucide-react";
+import { Ellipsis, type LucideIcon, MessageSquare, Search, SlidersHorizontal, TextSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { backend } from "../../api";
 import { useReading } from "../../state/reading";
@@ -8,10 +8,12 @@ import { closeDialog, openSettings } from "../../state/view";
 import { Dialog } from "../../ui/Dialog";
 import { baseName } from "../../ui/format";
 import { AsidePill, Keys } from "../../ui/marks";
+import { findWords } from "../../ui/words";
 import { SECTIONS } from "../settings/sections";
 import { chord, commands } from "./commands";
 
 const MOST_SESSIONS = 6;
+const MESSAGES_AT_FIRST = 30;
 
 interface Entry {
   id: string;
@@ -19,6 +21,8 @@ interface Entry {
   icon: LucideIcon;
   aside?: boolean;
   note?: ReactNode;
+  /** Choosing it leaves the palette open. */
+  stays?: boolean;
   run: () => void;
 }
 
@@ -67,12 +71,15 @@ function localEntries(query: string): [string, Entry[]][] {
 export function Palette() {
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState("");
+  const [limit, setLimit] = useState(MESSAGES_AT_FIRST);
   const wanted = query.trim();
   const { value: found, failure } = useReading(
-    () => (wanted ? backend.Search(wanted).then((hits) => ({ wanted, hits: hits ?? [] })) : undefined),
-    [wanted],
+    // One more than is shown tells whether there are more.
+    () =>
+      wanted ? backend.Search(wanted, limit + 1).then((hits) => ({ wanted, limit, hits: hits ?? [] })) : undefined,
+    [wanted, limit],
   );
-  const messages = (found?.hits ?? []).map((hit): Entry => {
+  const messages = (found?.hits ?? []).slice(0, found?.limit).map((hit): Entry => {
     const session = useSessions.getState().byId[hit.sessionId];
     return {
       id: hit.messageId,
@@ -80,9 +87,21 @@ export function Palette() {
       icon: TextSearch,
       aside: Boolean(hit.sidechainGroupId),
       note: session && titleOf(session),
-      run: () => showSession(hit.sessionId, hit),
+      run: () => showSession(hit.sessionId, { ...hit, query: found?.wanted }),
     };
   });
+  const next = found?.hits[found.limit];
+  if (found && next) {
+    // It has the id of the first hit that it stands for, so the selection stays where it is.
+    messages.push({
+      id: next.messageId,
+      label: "Show older matches",
+      icon: Ellipsis,
+      note: `Newest ${found.limit} shown`,
+      stays: true,
+      run: () => setLimit(2 * found.limit),
+    });
+  }
   const groups = [...localEntries(query), ["Messages", messages] as const].filter(([, entries]) => entries.length > 0);
   const ids = groups.flatMap(([, entries]) => entries.map(({ id }) => id));
   const searching = Boolean(wanted) && !failure && found?.wanted !== wanted;
@@ -103,7 +122,10 @@ export function Palette() {
           <Command.Input
             data-autofocus
             value={query}
-            onValueChange={setQuery}
+            onValueChange={(typed) => {
+              setQuery(typed);
+              setLimit(MESSAGES_AT_FIRST);
+            }}
             placeholder="Search sessions, messages, commands and settings"
             className="h-12 min-w-0 flex-1 outline-none"
           />
@@ -116,7 +138,7 @@ export function Palette() {
               className="last:pb-1.5"
             >
               {entries.map((entry) => (
-                <Item key={entry.id} {...entry} query={wanted} />
+                <Item key={entry.id + entry.label} {...entry} query={wanted} />
               ))}
             </Command.Group>
           ))}
@@ -131,9 +153,9 @@ export function Palette() {
   );
 }
 
-function Item({ id, label, icon: Icon, aside, note, run, query }: Entry & { query: string }) {
+function Item({ id, label, icon: Icon, aside, note, stays, run, query }: Entry & { query: string }) {
   const select = () => {
-    closeDialog();
+    if (!stays) closeDialog();
     run();
   };
   return (
@@ -147,15 +169,16 @@ function Item({ id, label, icon: Icon, aside, note, run, query }: Entry & { quer
 }
 
 function marked(text: string, query: string) {
-  if (!query) return text;
-  const words = query.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").split(/\s+/);
-  return text.split(new RegExp(`(${words.join("|")})`, "i")).map((part, index) =>
-    index % 2 ? (
-      <b key={index} className="font-semibold">
-        {part}
-      </b>
-    ) : (
-      part
-    ),
-  );
+  const parts: ReactNode[] = [];
+  let at = 0;
+  for (const [start, end] of findWords(text, query)) {
+    parts.push(
+      text.slice(at, start),
+      <b key={start} className="font-semibold">
+        {text.slice(start, end)}
+      </b>,
+    );
+    at = end;
+  }
+  return [...parts, text.slice(at)];
 }

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useSettings } from "../../state/settings";
 import { within } from "../../state/span";
@@ -11,11 +11,15 @@ import { AsideRow, FoldedAsides } from "./AsideRow";
 import { AskSelection } from "./AskSelection";
 import { awaitsApproval, buildRows, foldKey, holds, isAsking, type Row } from "./buildRows";
 import { MessageRow } from "./MessageRow";
+import { markWords } from "./markWords";
 import { Progress } from "./Progress";
 import { useFollow } from "./useFollow";
 
 /** How near an end of the list the view comes before the next page is read. */
 const READ_AHEAD_PIXELS = 800;
+
+/** How far below the top of the view a message or a word that was sought is put. */
+const SOUGHT_MARGIN_PIXELS = 48;
 
 const isAt = (row: Row, place?: Place) =>
   row.kind === "message" ? holds(row.branch, ({ id }) => id === place?.messageId) : row.key === place?.sidechainGroupId;
@@ -49,11 +53,30 @@ export function RowList() {
 
   useLayoutEffect(() => {
     if (start.index < 0) list.current?.scrollToIndex(start.last, { align: "end" });
-    else list.current?.scrollToIndex(start.index, { offset: -48 });
+    else list.current?.scrollToIndex(start.index, { offset: -SOUGHT_MARGIN_PIXELS });
   }, [start]);
   useLayoutEffect(() => {
     if (follows !== start.follows) follow.start();
   }, [follows, follow, start]);
+
+  const soughtIndex = useRef(start.index);
+  soughtIndex.current = rows.findIndex((row) => isAt(row, target));
+  const wentToWords = useRef(false);
+  const query = target?.query;
+  const markSought = useCallback(
+    (element: HTMLDivElement | null) => {
+      if (!element || !query) return;
+      const { depth, unmark } = markWords(element, query);
+      const height = scroller.current?.clientHeight ?? 0;
+      if (!wentToWords.current && depth > height / 2) {
+        // The list may be in the middle of drawing this row.
+        queueMicrotask(() => list.current?.scrollToIndex(soughtIndex.current, { offset: depth - height / 3 }));
+      }
+      wentToWords.current = true;
+      return unmark;
+    },
+    [query],
+  );
 
   const readOn = () => {
     const view = list.current;
@@ -106,7 +129,10 @@ export function RowList() {
               key={row.key}
               className={clsx("-mr-2.5", index === 0 && !span?.hasOlder && "pt-4", index === rows.length - 1 && "pb-5")}
             >
-              <div className={clsx("column rounded-lg", isAt(row, target) && "motion-safe:animate-found")}>
+              <div
+                ref={isAt(row, target) ? markSought : undefined}
+                className={clsx("column rounded-lg", isAt(row, target) && "motion-safe:animate-found")}
+              >
                 {contentOf(row)}
               </div>
             </div>

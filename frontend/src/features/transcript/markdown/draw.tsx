@@ -59,6 +59,8 @@ function drawLeaf(token: Token): ReactNode {
       return createElement(token.tag);
     case "code_inline":
       return <code dir="ltr">{token.content}</code>;
+    case "html_block":
+      return <p className="whitespace-pre-wrap">{token.content.trimEnd()}</p>;
     case "footnote_mark":
       return <sup>{token.content}</sup>;
     case "fence":

@@ -24,7 +24,8 @@ function checkAllowance({ level, tokens }: { level: number; tokens: Token[] }) {
   return false;
 }
 
-const parser = new MarkdownIt();
+// HTML is recognised so that it is shown as written, with no links or emphasis made inside a tag.
+const parser = new MarkdownIt({ html: true });
 // Any address may be a link here. Which ones open is decided where they are drawn.
 parser.validateLink = () => true;
 // A file's name such as main.py must not become a link, so a bare address needs its www.
