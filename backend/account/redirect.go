@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpproxy"
+
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/engine/claude"
@@ -26,8 +28,22 @@ func (b *Book) target(vendorID string) (target relay.Target, err error) {
 		return target, err
 	}
 	target.Name = p.Name
+	target.Network = b.network()
 	target.Endpoint, err = url.Parse(p.Vendor.Endpoint)
 	return target, err
+}
+
+// network is the proxy and the certificates that Claude Code would use, were it calling the vendor itself.
+func (b *Book) network() relay.Network {
+	variable := claude.New(claude.Config{Host: b.host}).UserEnvironment()
+	plain, secure := variable("http_proxy", "HTTP_PROXY"), variable("https_proxy", "HTTPS_PROXY")
+	return relay.Network{
+		// Claude Code sends https through a proxy that is set only for http.
+		Proxy:             httpproxy.Config{HTTPProxy: plain, HTTPSProxy: cmp.Or(secure, plain), NoProxy: variable("no_proxy", "NO_PROXY")},
+		ExtraAuthorities:  variable("NODE_EXTRA_CA_CERTS"),
+		ClientCertificate: variable("CLAUDE_CODE_CLIENT_CERT"),
+		ClientKey:         variable("CLAUDE_CODE_CLIENT_KEY"),
+	}
 }
 
 // blanked would send a vendor's session elsewhere, or put an Anthropic credential where the
@@ -42,7 +58,8 @@ var blanked = strings.Fields(`
 
 // redirect is the environment that points the Claude binary at a vendor.
 func (b *Book) redirect(p provider.Provider) (map[string]string, error) {
-	if _, err := b.target(p.ID); err != nil {
+	target, err := b.target(p.ID)
+	if err != nil {
 		return nil, err
 	}
 	address, err := b.relay.URL(p.ID)
@@ -59,7 +76,7 @@ func (b *Book) redirect(p provider.Provider) (map[string]string, error) {
 		env["ANTHROPIC_"+name] = p.Models[0].ID
 	}
 	env["ANTHROPIC_DEFAULT_HAIKU_MODEL"], env["ANTHROPIC_SMALL_FAST_MODEL"] = cheapest(p.Models), cheapest(p.Models)
-	direct := strings.TrimPrefix(cmp.Or(b.host.Getenv("no_proxy"), b.host.Getenv("NO_PROXY"))+",127.0.0.1", ",")
+	direct := strings.TrimPrefix(target.Network.Proxy.NoProxy+",127.0.0.1", ",")
 	if !strings.HasPrefix(direct, "*,") {
 		env["NO_PROXY"], env["no_proxy"] = direct, direct
 	}

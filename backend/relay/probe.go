@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/asides-app/asides/backend/chat"
 )
 
@@ -31,18 +33,39 @@ func (r *Relay) Probe(ctx context.Context, vendorID, model string) error {
 		return err
 	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "User-Agent": {"asides"}}
-	answer, err := r.transport.RoundTrip(request)
+	// The relay is on this computer, so no proxy stands before it.
+	direct := http.Transport{DisableKeepAlives: true}
+	answer, err := direct.RoundTrip(request)
 	if err != nil {
 		return chat.Refuse("%s didn't answer within 30 seconds.", target.Endpoint.Host)
 	}
 	defer answer.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(answer.Body, 64<<10)) // What did arrive is judged.
-	if answer.StatusCode == http.StatusOK && bytes.Contains(body, []byte("message_start")) {
-		return nil
+	body = bytes.ReplaceAll(body, []byte(target.Key), []byte("[key]"))
+	if answer.StatusCode != http.StatusOK {
+		return chat.Refuse("%s", reason(body, answer.StatusCode))
 	}
-	said := reason(bytes.ReplaceAll(body, []byte(target.Key), []byte("[key]")), answer.StatusCode)
-	if answer.StatusCode == http.StatusOK {
-		return chat.Refuse("%s answered, but not as Anthropic's Messages API does. Check the endpoint. It said: %s", target.Endpoint.Host, said)
+	return checkStream(target.Endpoint.Host, body)
+}
+
+// checkStream refuses anything but a whole answer. An error can follow a good beginning.
+func checkStream(host string, body []byte) error {
+	seen := map[string]bool{}
+	for line := range bytes.Lines(body) {
+		data, ok := bytes.CutPrefix(line, []byte("data:"))
+		if !ok {
+			continue
+		}
+		if gjson.GetBytes(data, "error").Type != gjson.Null {
+			return chat.Refuse("%s answered with an error: %s", host, reason(data, http.StatusOK))
+		}
+		seen[gjson.GetBytes(data, "type").Str] = true
 	}
-	return chat.Refuse("%s", said)
+	switch {
+	case !seen["message_start"]:
+		return chat.Refuse("%s answered, but not as Anthropic's Messages API does. Check the endpoint. It said: %s", host, reason(body, http.StatusOK))
+	case !seen["message_delta"] && !seen["message_stop"]:
+		return chat.Refuse("%s began to answer, and then broke off.", host)
+	}
+	return nil
 }

@@ -22,13 +22,13 @@ type Target struct {
 	Name     string
 	Endpoint *url.URL
 	Key      string
+	Network  Network
 }
 
 // Relay forwards Messages API requests.
 type Relay struct {
 	// find is asked at each request, so that a changed or removed key counts at once.
-	find      func(vendorID string) (Target, error)
-	transport *http.Transport
+	find func(vendorID string) (Target, error)
 
 	mu     sync.Mutex
 	server *loopback.Server
@@ -36,11 +36,14 @@ type Relay struct {
 	// tokens holds each vendor's secret path. Without it, any user of this computer could spend the key.
 	tokens map[string]string
 	closed bool
+	// outward carries requests to the vendors, by way of network.
+	outward *http.Transport
+	network Network
 }
 
 // New makes a Relay, which listens once it is asked for an address.
 func New(find func(vendorID string) (Target, error)) *Relay {
-	return &Relay{find: find, transport: http.DefaultTransport.(*http.Transport).Clone(), routes: http.NewServeMux(), tokens: map[string]string{}}
+	return &Relay{find: find, routes: http.NewServeMux(), tokens: map[string]string{}}
 }
 
 // URL is the base address that stands for a vendor's endpoint.
@@ -78,7 +81,7 @@ func (r *Relay) forward(w http.ResponseWriter, request *http.Request, vendorID, 
 		return
 	}
 	proxy := httputil.ReverseProxy{
-		Transport: r.transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
+		Transport: r.transportFor(target.Network), FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.URL.Path, p.Out.URL.RawPath = path, ""
 			p.SetURL(target.Endpoint)
@@ -99,8 +102,9 @@ func (r *Relay) forward(w http.ResponseWriter, request *http.Request, vendorID, 
 func (r *Relay) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed = true; r.server != nil {
+	r.closed = true
+	if r.server != nil {
 		r.server.Close()
 	}
-	r.transport.CloseIdleConnections()
+	r.closeIdleConnections()
 }
