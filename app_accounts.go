@@ -16,6 +16,11 @@ func (a *App) SaveVendor(vendorID string, settings account.VendorSettings, key s
 	return do(a, func(b *backend.Backend) error { return b.SaveVendor(vendorID, settings, key) })
 }
 
+// AllowVendorVariable lets the key in a vendor's environment variable go to a changed endpoint.
+func (a *App) AllowVendorVariable(vendorID, endpoint string) error {
+	return do(a, func(b *backend.Backend) error { return b.Accounts.AllowVariable(vendorID, endpoint) })
+}
+
 // RemoveVendorKey takes a vendor's key out of the system keyring.
 func (a *App) RemoveVendorKey(vendorID string) error {
 	return do(a, func(b *backend.Backend) error { return b.Accounts.RemoveKey(vendorID) })

@@ -25,6 +25,34 @@ func TestVendorsCatalogIsItsOwnModels(t *testing.T) {
 	wantEqual(t, "the models", r.request("Switch").Model+" "+r.request("why?").Model, "deepseek-v4-pro deepseek-v4-pro")
 }
 
+func streaming(events ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		for _, event := range events {
+			_, _ = w.Write([]byte("data: " + event + "\n\n"))
+		}
+	}
+}
+
+func TestKeyInTheEnvironmentFollowsAnEndpointOnlyWhenAllowed(t *testing.T) {
+	r := onDeepSeek(t)
+	elsewhere := model.New()
+	settings := r.vendor("deepseek").VendorSettings
+	allowedBefore := settings.Endpoint
+	settings.Endpoint = r.serve(elsewhere)
+	must(t, r.SaveVendor("deepseek", settings, ""))
+	must(t, r.SaveVendor("deepseek", settings, ""))
+	r.restart()
+	wantRefusal(t, r.Accounts.TestVendor("deepseek"), "DEEPSEEK_API_KEY isn't sent to "+settings.Endpoint)
+	wantRefusal(t, r.Sessions.Send(r.id, "Hello", nil, 0), "until you allow it")
+	wantRefusal(t, r.Accounts.AllowVariable("deepseek", allowedBefore), "has changed")
+	wantEqual(t, "requests to the new endpoint", len(elsewhere.Requests()), 0)
+	must(t, r.Accounts.AllowVariable("deepseek", settings.Endpoint))
+	must(t, r.Accounts.TestVendor("deepseek"))
+
+	must(t, r.SaveVendor("deepseek", r.vendor("deepseek").Defaults, ""))
+	wantEqual(t, "the key's source at the vendor's own endpoint", r.vendor("deepseek").KeySource, "environment")
+}
+
 func TestConnectionTestSaysWhatIsWrong(t *testing.T) {
 	r := onDeepSeek(t)
 	must(t, r.Accounts.TestVendor("deepseek"))
@@ -36,6 +64,8 @@ func TestConnectionTestSaysWhatIsWrong(t *testing.T) {
 		"redirects":        r.serve(http.RedirectHandler(r.serve(elsewhere)+"/v1/messages", http.StatusTemporaryRedirect)),
 		"can't be reached": gone.URL,
 		"model or address": r.serve(http.NotFoundHandler()),
+		"Out of credit":    r.serve(streaming(`{"type":"message_start"}`, `{"type":"error","error":{"message":"Out of credit"}}`)),
+		"broke off":        r.serve(streaming(`{"type":"message_start"}`)),
 		"not as Anthropic": r.serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) })),
 	} {
 		must(t, r.point("deepseek", endpoint, ""))

@@ -38,13 +38,16 @@ func (r *rig) vendor(id string) account.Vendor {
 	return vendors[slices.IndexFunc(vendors, func(v account.Vendor) bool { return v.ID == id })]
 }
 
-// point sets a vendor's endpoint, and gives it a model if it has none.
+// point sets a vendor's endpoint, lets the key in the environment follow, and gives it a model if it has none.
 func (r *rig) point(id, endpoint, key string) error {
 	settings := r.vendor(id).VendorSettings
 	if settings.Endpoint = endpoint; len(settings.Models) == 0 {
 		settings.Models = []provider.Model{{ID: "own/model"}}
 	}
-	return r.Accounts.SaveVendor(id, settings, key)
+	if err := r.Accounts.SaveVendor(id, settings, key); err != nil {
+		return err
+	}
+	return r.Accounts.AllowVariable(id, r.vendor(id).Endpoint)
 }
 
 // moveTo makes the rig's session one on a vendor, and its model that vendor's server. It returns Anthropic's.

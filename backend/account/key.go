@@ -21,6 +21,8 @@ const keyringService = "Asides"
 const (
 	fromKeyring     = "keyring"
 	fromEnvironment = "environment"
+	// withheld is a key in the environment that may not go to the endpoint.
+	withheld = "withheld"
 )
 
 // keys is the system keyring, with what has been read from it: a read can take a prompt to unlock.
@@ -107,6 +109,9 @@ func (b *Book) keySource(p provider.Provider, edit edits) (source, variable stri
 			break
 		}
 	}
+	if source == fromEnvironment && edit.WithholdVariable {
+		source = withheld
+	}
 	if edit.InKeyring {
 		source = fromKeyring
 	}
@@ -122,7 +127,11 @@ func (b *Book) checkVendor(p provider.Provider, edit edits) error {
 	if p.Vendor.Endpoint == "" || len(p.Models) == 0 {
 		return needsSetup("The custom endpoint isn't set up. Give its address, a model and a key in Settings → Accounts.")
 	}
-	if source, variable := b.keySource(p, edit); source == "" {
+	switch source, variable := b.keySource(p, edit); source {
+	case withheld:
+		return needsSetup("The key in %s isn't sent to %s until you allow it in Settings → Accounts, or add a key for that endpoint.",
+			variable, originOf(p.Vendor.Endpoint))
+	case "":
 		return needsSetup("%s needs an API key. Add one in Settings → Accounts, or start Asides with it in %s.", p.Name, variable)
 	}
 	return nil

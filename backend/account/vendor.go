@@ -17,7 +17,7 @@ type Vendor struct {
 	VendorSettings
 	Defaults VendorSettings `json:"defaults"`
 	// KeySource says where the key comes from, and is empty if there is none.
-	KeySource string `json:"keySource" ts_type:"'' | 'keyring' | 'environment'"`
+	KeySource string `json:"keySource" ts_type:"'' | 'keyring' | 'environment' | 'withheld'"`
 	// KeyVariable is the variable that holds a key, or that could.
 	KeyVariable string `json:"keyVariable"`
 }
@@ -34,6 +34,8 @@ type edits struct {
 	Models   []provider.Model `json:"models,omitempty"`
 	// InKeyring spares everyone else a keyring prompt.
 	InKeyring bool `json:"inKeyring,omitempty"`
+	// WithholdVariable is set when the endpoint moves to another server, until the user lets the key in the environment follow.
+	WithholdVariable bool `json:"withholdVariable,omitempty"`
 }
 
 const vendorsPreference = "vendors"
@@ -135,6 +137,8 @@ func (b *Book) SaveVendor(vendorID string, settings VendorSettings, key string) 
 		edit.Models = settings.Models
 	}
 	from, to := entryOf(vendorID, was.Vendor.Endpoint), entryOf(vendorID, settings.Endpoint)
+	atHome := to == entryOf(vendorID, builtIn.Vendor.Endpoint) || was.Vendor.Endpoint == ""
+	edit.WithholdVariable = !atHome && (old.WithholdVariable || from != to)
 	moved := old.InKeyring && from != to
 	if key = strings.TrimSpace(key); key != "" {
 		if err := b.keys.save(to, key, was); err != nil {
@@ -149,6 +153,21 @@ func (b *Book) SaveVendor(vendorID string, settings VendorSettings, key string) 
 	}
 	fault.Note("remove a replaced key", b.keys.remove(from))
 	return nil
+}
+
+// AllowVariable lets the key in a vendor's variable go to its endpoint, if that is still the one given.
+func (b *Book) AllowVariable(vendorID, endpoint string) error {
+	b.saving.Lock()
+	defer b.saving.Unlock()
+	p, edit, err := b.vendor(vendorID)
+	if err != nil {
+		return err
+	}
+	if originOf(endpoint) != originOf(p.Vendor.Endpoint) {
+		return chat.Refuse("The endpoint has changed since. Check it, and allow the key again.")
+	}
+	edit.WithholdVariable = false
+	return b.saveEdits(p.ID, edit)
 }
 
 // RemoveKey takes a vendor's key out of the keyring.

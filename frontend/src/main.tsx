@@ -3,11 +3,13 @@ import { App } from "./App";
 import { acceptDrops } from "./features/composer/drop";
 import { listenForCommands } from "./features/palette/commands";
 import { boot } from "./state/boot";
+import { dropStrayClicks } from "./ui/clicks";
 import { mendTextFields } from "./ui/keys";
 import "./ui/styles.css";
 
 boot();
 mendTextFields();
+dropStrayClicks();
 acceptDrops();
 listenForCommands();
 

@@ -73,7 +73,7 @@ test("thousands of sessions are searched, and the matches imported together, at 
   expect(await app.dialog.getByRole("option").count()).toBeLessThan(40);
   await app.accessible();
   await page.keyboard.type("№199");
-  await app.button("Import all 11").click();
+  await app.button("Import all 11").dblclick();
   await expect(app.toast).toContainText("Imported 11 sessions.");
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Task №199");
 });

@@ -82,3 +82,17 @@ test("the other settings are stored, and a bad crash report address is refused",
     crashReportsDsn: "",
   });
 });
+
+test("Escape leaves the cap as it was, and Close saves it", async ({ app, page }) => {
+  await app.launch();
+  const field = page.getByLabel("Aside cost cap");
+  await app.button("Settings").click();
+  await field.fill("0");
+  await page.keyboard.press("Escape");
+  await app.button("Settings").click();
+  await expect(field).toHaveValue("0.50");
+  expect((await app.bound("GetSettings")).asideCostCapUsd).toBe(0.5);
+  await field.fill("2");
+  await app.button("Close").click();
+  await expect.poll(async () => (await app.bound("GetSettings")).asideCostCapUsd).toBe(2);
+});

@@ -1,6 +1,6 @@
 import type { account, provider } from "../../wailsjs/go/models";
 
-export { RemoveVendorKey, SaveVendor, TestVendor, Vendors } from "../../wailsjs/go/main/App";
+export { AllowVendorVariable, RemoveVendorKey, SaveVendor, TestVendor, Vendors } from "../../wailsjs/go/main/App";
 
 export type Vendor = account.Vendor;
 export type VendorSettings = account.VendorSettings;

@@ -1,11 +1,14 @@
 import { create } from "zustand";
-import { backend, type chat } from "../api";
+import { backend, type chat, failureOf } from "../api";
 import { editDraft } from "./drafts";
 import { inOrder } from "./order";
-import { report, toast } from "./toasts";
+import { dismissToasts, showFailure, toast } from "./toasts";
 
 /** The backend's own limit. A larger file is refused here so that it is never read into the window. */
 const MOST_MEGABYTES = 20;
+
+/** The cause of a file's refusal, which passes with the next files or the next message. */
+export const ATTACHING = "attaching";
 
 /** How many files are on their way into each session's draft. */
 export const useAttaching = create<Record<string, number>>(() => ({}));
@@ -15,7 +18,7 @@ function attach(sessionId: string, store: () => Promise<chat.Attachment>) {
   count(1);
   inOrder(`attach ${sessionId}`, store)
     .then((added) => editDraft(sessionId, (draft) => ({ ...draft, attachments: [...draft.attachments, added] })))
-    .catch(report)
+    .catch((error) => showFailure(failureOf(error), { sessionId, cause: ATTACHING }))
     .finally(() => count(-1));
 }
 
@@ -28,10 +31,15 @@ const base64Of = (file: File) =>
   });
 
 export function attachFiles(sessionId: string, files: Iterable<File>) {
+  dismissToasts({ sessionId, cause: ATTACHING });
   for (const file of files) {
     if (file.size > MOST_MEGABYTES * 2 ** 20) {
       const advice = "Put it in the project folder and mention it with @.";
-      toast(`${file.name} is over the limit of ${MOST_MEGABYTES} MB. ${advice}`, { tone: "error" });
+      toast(`${file.name} is over the limit of ${MOST_MEGABYTES} MB. ${advice}`, {
+        tone: "error",
+        sessionId,
+        cause: ATTACHING,
+      });
     } else {
       attach(sessionId, async () => backend.Attach(sessionId, file.name, await base64Of(file)));
     }
@@ -39,5 +47,6 @@ export function attachFiles(sessionId: string, files: Iterable<File>) {
 }
 
 export function attachPaths(sessionId: string, paths: string[]) {
+  dismissToasts({ sessionId, cause: ATTACHING });
   for (const path of paths) attach(sessionId, () => backend.AttachPath(sessionId, path));
 }

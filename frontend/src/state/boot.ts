@@ -1,11 +1,12 @@
 import { useDeferredValue } from "react";
 import { create } from "zustand";
 import { backend, failureOf, type main, onEvent } from "../api";
+import { ATTACHING } from "./attach";
 import { loadDraft } from "./drafts";
 import { receiveQueue } from "./queue";
 import { forgetSession, receiveSessions, reportView, showSession } from "./sessions";
 import { receiveSettings, useSettings } from "./settings";
-import { toast } from "./toasts";
+import { dismissToasts, toast } from "./toasts";
 import { openTranscript, receiveMessage, removeAside, useTranscript } from "./transcript";
 
 interface Boot {
@@ -20,6 +21,9 @@ export const useBoot = create<Boot>(() => ({}));
 
 function listen() {
   onEvent("session:output", receiveMessage);
+  onEvent("session:output", ({ message }) => {
+    if (message?.role === "operator") dismissToasts({ sessionId: message.sessionId, cause: ATTACHING });
+  });
   onEvent("session:aside-removed", removeAside);
   onEvent("session:changed", ({ session }) => session && receiveSessions([session]));
   onEvent("session:deleted", ({ sessionId }) => forgetSession(sessionId));
@@ -28,7 +32,7 @@ function listen() {
     if (sessionId === useTranscript.getState().sessionId) openTranscript(sessionId, useTranscript.getState().target);
   });
   onEvent("settings:changed", receiveSettings);
-  onEvent("app:problem", ({ problem }) => problem && toast(problem, { tone: "error" }));
+  onEvent("app:problem", ({ problem }) => problem && toast(problem, { tone: "error", sessionId: null }));
   onEvent("app:open", ({ sessionId }) => showSession(sessionId));
   window.addEventListener("focus", reportView);
   window.addEventListener("blur", reportView);

@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { backend, type chat } from "../api";
 import { inOrder } from "./order";
-import { report } from "./toasts";
-import { openTranscript } from "./transcript";
+import { dismissToasts, report, showToastsOf } from "./toasts";
+import { openTranscript, type Place } from "./transcript";
 import { showDrawer } from "./view";
 
 interface Sessions {
@@ -37,6 +37,7 @@ export function receiveSessions(sessions: chat.Session[]) {
 
 export function forgetSession(id: string) {
   deleted.add(id);
+  dismissToasts({ sessionId: id });
   const { [id]: _, ...byId } = useSessions.getState().byId;
   useSessions.setState({ byId });
   leaveSession(id);
@@ -49,9 +50,10 @@ export function leaveSession(id: string) {
 }
 
 /** Shows a session: at a message if one is given, and otherwise at its end. */
-export function showSession(id: string, at?: chat.Hit) {
+export function showSession(id: string, at?: Place) {
   showDrawer(false);
   if (id === useSessions.getState().currentId && !at) return;
+  showToastsOf(id);
   openTranscript(id, at);
   useSessions.setState({ currentId: id });
   reportView();

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { backend, type chat } from "../api";
+import { dismissToasts } from "./toasts";
 
 /** Filled before anything that reads it is shown. */
 export const useSettings = create(() => ({}) as chat.Settings);
@@ -9,6 +10,10 @@ let newest = 0;
 export function receiveSettings({ number, settings }: chat.Event) {
   if (!settings || number < newest) return;
   newest = number;
+  const before = new Map(Object.entries(useSettings.getState()));
+  for (const [name, value] of Object.entries(settings)) {
+    if (before.get(name) !== value) dismissToasts({ cause: name });
+  }
   useSettings.setState(settings);
 }
 

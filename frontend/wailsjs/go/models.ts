@@ -10,7 +10,7 @@ export namespace account {
 	    endpoint: string;
 	    models: provider.Model[];
 	    defaults: VendorSettings;
-	    keySource: '' | 'keyring' | 'environment';
+	    keySource: '' | 'keyring' | 'environment' | 'withheld';
 	    keyVariable: string;
 	}
 
@@ -345,6 +345,15 @@ export namespace provider {
 	    name: string;
 	    window: number;
 	    rate?: Rate;
+	}
+
+}
+
+export namespace store {
+	
+	export interface Upgrade {
+	    step: '' | 'backup' | 'convert';
+	    percent: number;
 	}
 
 }

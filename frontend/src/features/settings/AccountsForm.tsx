@@ -1,11 +1,12 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { failureOf } from "../../api";
-import { RemoveVendorKey, SaveVendor, TestVendor, type Vendor } from "../../api/accounts";
+import { AllowVendorVariable, RemoveVendorKey, SaveVendor, TestVendor, type Vendor } from "../../api/accounts";
 import { Button } from "../../ui/Button";
 import { Input, Problem } from "../../ui/Field";
 import { Spinner } from "../../ui/marks";
 import { AccountsModels } from "./AccountsModels";
 import { type Draft, draftOf, settingsOf } from "./accountDraft";
+import { hasChanges, setUnsaved, type Unsaved, unsavedOf, useUnsaved } from "./unsaved";
 
 interface Props {
   vendor: Vendor;
@@ -19,11 +20,11 @@ const LABEL = "mb-1 block text-xs font-medium text-muted";
 export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
   const id = useId();
   const keyField = useRef<HTMLInputElement>(null);
-  const [key, setKey] = useState("");
-  const [edited, setEdited] = useState<Draft>();
+  const unsaved = useUnsaved((all) => all[vendor.id]);
+  const { key = "", draft: edited } = unsaved ?? {};
   const [outcome, setOutcome] = useState<{ busy?: boolean; news?: string; problem?: string }>({});
   const draft = edited ?? draftOf(vendor);
-  const changed = Boolean(edited || key.trim());
+  const changed = hasChanges(unsaved);
   const custom = vendor.defaults.endpoint === "";
 
   useEffect(() => {
@@ -42,16 +43,20 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
   const save = async () => {
     if (!changed) return;
     await SaveVendor(vendor.id, settingsOf(draft), key);
-    setKey((now) => (now === key ? "" : now));
-    setEdited((now) => (now === edited ? undefined : now));
+    // What was typed while it was being saved is still unsaved.
+    const now = unsavedOf(vendor.id);
+    setUnsaved(vendor.id, { key: now.key === key ? "" : now.key, draft: now.draft === edited ? undefined : now.draft });
     onSaved();
   };
-  const edit = (change: Partial<Draft>) => {
-    setEdited({ ...draft, ...change });
+  const type = (next: Unsaved) => {
+    setUnsaved(vendor.id, next);
     setOutcome(({ busy }) => ({ busy }));
   };
+  const edit = (change: Partial<Draft>) => type({ key, draft: { ...draft, ...change } });
+  const allowVariable = () => AllowVendorVariable(vendor.id, vendor.endpoint).finally(onSaved);
   const placeholders = {
     "": "Paste your key",
+    withheld: "Paste a key for this endpoint",
     keyring: "Saved. Paste another to replace it",
     environment: `Using ${vendor.keyVariable}`,
   };
@@ -78,7 +83,7 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
             className="flex-1"
             placeholder={placeholders[vendor.keySource]}
             value={key}
-            onChange={(event) => setKey(event.target.value)}
+            onChange={(event) => type({ key: event.target.value, draft: edited })}
           />
           {vendor.keySource === "keyring" && (
             <Button onClick={() => run(() => RemoveVendorKey(vendor.id).finally(onSaved), "The key was removed.")}>
@@ -100,6 +105,16 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
           onChange={(event) => edit({ endpoint: event.target.value })}
         />
       </div>
+      {vendor.keySource === "withheld" && !changed && (
+        <div className="flex flex-wrap items-center justify-between gap-2 rounded-lg bg-accent-soft px-3 py-2">
+          <p className="min-w-0 wrap-anywhere">
+            Send the key in {vendor.keyVariable} to {new URL(vendor.endpoint).host}?
+          </p>
+          <Button small onClick={() => run(allowVariable, "The key is allowed.")}>
+            Allow key
+          </Button>
+        </div>
+      )}
       <AccountsModels rows={draft.rows} onChange={(rows) => edit({ rows })} />
       <Problem>{outcome.problem}</Problem>
       <div className="flex flex-wrap items-center gap-1.5">
@@ -117,8 +132,13 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
             Reset to defaults
           </Button>
         )}
+        {changed && (
+          <Button tone="quiet" onClick={() => type({})}>
+            Discard edits
+          </Button>
+        )}
         <span role="status" className="pl-1 text-xs text-success">
-          {outcome.busy ? <Spinner /> : outcome.news}
+          {outcome.busy ? <Spinner /> : !changed && outcome.news}
         </span>
       </div>
     </form>

@@ -52,12 +52,21 @@ interface TextProps extends Props {
   className: string;
 }
 
-/** Saved on Enter and on leaving, never key by key: on the way to 0.50, a cap of 0 would be no cap. */
+/** Saved on Enter and on leaving, never key by key: on the way to 0.50, a cap of 0 would be no cap. Escape cancels. */
 function Text({ setting, value, parse, prefix, className }: TextProps) {
   const [typed, setTyped] = useState<string>();
   const [problem, setProblem] = useState("");
+  const escaped = useRef(false);
+  useEffect(() => {
+    // This hears the key before the dialog does, which closes on it.
+    const note = ({ key }: KeyboardEvent) => {
+      escaped.current = key === "Escape";
+    };
+    window.addEventListener("keydown", note, { capture: true });
+    return () => window.removeEventListener("keydown", note, { capture: true });
+  }, []);
   const save = async () => {
-    if (typed !== undefined) await updateSettings(parse(typed));
+    if (typed !== undefined && !escaped.current) await updateSettings(parse(typed));
   };
   const commit = () =>
     save().then(
@@ -74,7 +83,9 @@ function Text({ setting, value, parse, prefix, className }: TextProps) {
     () => () => {
       onClose
         .current()
-        .catch((error) => toast(`${setting.label} was not changed. ${failureOf(error).message}`, { tone: "error" }));
+        .catch((error) =>
+          toast(`${setting.label} was not changed. ${failureOf(error).message}`, { tone: "error", cause: setting.id }),
+        );
     },
     [setting],
   );

@@ -3,6 +3,9 @@
 import {chat} from '../models';
 import {main} from '../models';
 import {account} from '../models';
+import {store} from '../models';
+
+export function AllowVendorVariable(arg1:string,arg2:string):Promise<void>;
 
 export function AnswerAsidePrompt(arg1:string,arg2:chat.Decision):Promise<void>;
 
@@ -70,7 +73,7 @@ export function SaveDraft(arg1:string,arg2:chat.Draft):Promise<void>;
 
 export function SaveVendor(arg1:string,arg2:account.VendorSettings,arg3:string):Promise<void>;
 
-export function Search(arg1:string):Promise<Array<chat.Hit>>;
+export function Search(arg1:string,arg2:number):Promise<Array<chat.Hit>>;
 
 export function SendAside(arg1:chat.SideQuestion):Promise<void>;
 
@@ -97,6 +100,8 @@ export function TestVendor(arg1:string):Promise<void>;
 export function TrustFolder(arg1:string):Promise<void>;
 
 export function UpdateSettings(arg1:Record<string, any>):Promise<chat.Settings>;
+
+export function Upgrading():Promise<store.Upgrade>;
 
 export function Vendors():Promise<Array<account.Vendor>>;
 
