@@ -26,7 +26,7 @@ func (h *Host) TakeLauncher() (*Launcher, error) {
 
 func (h *Host) startLauncher() (*Launcher, error) {
 	tag := h.newTag()
-	cmd := h.prepare(context.Background(), Command{Path: "/"}, tag)
+	cmd := h.prepare(context.Background(), Command{Path: launcher.Path, Folder: "/"}, tag)
 	control, err := launcher.Prepare(cmd)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,9 @@ import (
 	"sync"
 )
 
+// Path is the app's own binary. It still works after an upgrade has replaced the file.
+const Path = "/proc/self/exe"
+
 // Layer is a copy-on-write view of one folder.
 type Layer struct {
 	Folder string

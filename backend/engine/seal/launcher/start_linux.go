@@ -13,14 +13,13 @@ import (
 // programName is the name under which the app's binary acts as a launcher.
 const programName = "asides-seal"
 
-// Prepare makes a command start a launcher. Once it has been started, the caller closes its ExtraFiles.
+// Prepare makes a command for Path start a launcher. Once it has been started, the caller closes its ExtraFiles.
 func Prepare(cmd *exec.Cmd) (*Control, error) {
 	sockets, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	// This path still works after an upgrade has replaced the binary.
-	cmd.Path, cmd.Args, cmd.Dir = "/proc/self/exe", []string{programName}, "/"
+	cmd.Args = []string{programName}
 	cmd.ExtraFiles = []*os.File{os.NewFile(uintptr(sockets[1]), "control")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Setsid:      true,
