@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/export"
 	"github.com/asides-app/asides/tests/model"
 )
@@ -38,7 +39,7 @@ func TestExportHasTheWholeSessionWithOrWithoutAsides(t *testing.T) {
 	r.idle()
 
 	markdown := r.exported(export.Markdown, true)
-	wantIn(t, markdown, "# Look at the notes\n", "Look at\nthe notes\n\nAttached: sketch.txt\n\n## Agent\n\n**Read** notes.md\n\n````text\n", long+"\n````",
+	wantIn(t, markdown, "# Look at the notes\n", "Look at  \nthe notes\n\nAttached: sketch.txt\n\n## Agent\n\n**Read** notes.md\n\n````text\n", long+"\n````",
 		"*Thinking*", `It is \<b>long\</b>.`, "> **Aside** · ", "> What is a quokka?\n>\n> **Answer**\n>\n> A marsupial.\n> \n> A small one.\n")
 	before, _, _ := strings.Cut(markdown, "> **Aside**")
 	wantEqual(t, "the export without asides", r.exported(export.Markdown, false), before)
@@ -53,6 +54,28 @@ func TestExportHasTheWholeSessionWithOrWithoutAsides(t *testing.T) {
 	wantEqual(t, "messages without asides", int(gjson.Get(main, "messages.#").Int()), len(r.rows())-2)
 	wantOut(t, main, "quokka", "marsupial")
 	wantNear(t, "the cost without asides", gjson.Get(main, "session.costUsd").Num, r.session().SpendUSD-r.session().AsideSpendUSD, 0.001)
+}
+
+func TestExportKeepsWhatWasTypedAndPutsAnAsideAfterItsTurn(t *testing.T) {
+	r := newRig(t)
+	r.Model.On("Fix", model.Call("Bash", "command", "touch made"), model.Say("Left it alone."))
+	r.send("Fix __init__.py\n# now")
+	prompt := r.prompt()
+	r.ask("Is this safe?")
+	must(t, r.Sessions.Answer(r.id, chat.Decision{PromptID: prompt.Tool.Prompt.ID, Verdict: chat.Deny, Note: "Use *make*"}))
+	r.idle()
+	r.turn("if a:\n    b")
+
+	rest := r.exported(export.Markdown, true)
+	for _, part := range []string{
+		"Fix \\_\\_init\\_\\_.py  \n\\# now", "*(denied)*", `Use \*make\*`, "Left it alone.", "> Is this safe?", "## You", "```text\nif a:\n    b\n```",
+	} {
+		_, after, found := strings.Cut(rest, part)
+		if !found {
+			t.Fatalf("%q is not next in %q", part, rest)
+		}
+		rest = after
+	}
 }
 
 func TestExportThatFailsSaysWhyAndLeavesNothing(t *testing.T) {

@@ -13,15 +13,35 @@ import (
 )
 
 var (
-	markup     = regexp.MustCompile("[\\\\`*\\[\\]<>&~#]|\\b_|_\\b")
-	beginsList = regexp.MustCompile(`^(\d*)([-+.)]( |$))`)
+	markup = regexp.MustCompile("[\\\\`*\\[\\]<>&~#|$]")
+	// Only inside a word is an underscore no markup.
+	underscores = regexp.MustCompile(`\b_+|_+\b`)
+	// beginsBlock matches the start of a list item, a rule, or the underline of a heading or a table.
+	beginsBlock = regexp.MustCompile(`^(\d*)([-+.)]( |$)|[-=:][-=: ]*$)`)
 )
 
 // literal is one line that shows as it is written.
 func literal(line string) string {
 	line = markup.ReplaceAllString(strings.Join(strings.Fields(line), " "), `\$0`)
-	return beginsList.ReplaceAllString(line, `$1\$2`)
+	line = underscores.ReplaceAllStringFunc(line, func(run string) string { return strings.Repeat(`\_`, len(run)) })
+	return beginsBlock.ReplaceAllString(line, `$1\$2`)
 }
+
+// asTyped is a text that shows as it is written, line by line.
+func asTyped(text string) string {
+	lines := strings.Split(strings.TrimSpace(lineEnds.Replace(text)), "\n")
+	for i, line := range lines {
+		lines[i] = literal(line)
+		// Two spaces end a line inside a paragraph.
+		if lines[i] != "" && i+1 < len(lines) && strings.TrimSpace(lines[i+1]) != "" {
+			lines[i] += "  "
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// aligned matches the spacing that only a code block keeps.
+var aligned = regexp.MustCompile(`(?m)^[ \t]+\S|\S(\t|   )[ \t]*\S`)
 
 // codeFinder knows no HTML, so it sees a text as a viewer will once its tags are escaped.
 var codeFinder = parser.NewParser(

@@ -1,8 +1,12 @@
 package export
 
 import (
+	"html"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -43,6 +47,31 @@ func FuzzMessageStaysTextAndInItsPlace(f *testing.F) {
 		}
 		if shown := html.String(); strings.Contains(shown, "<!-- raw HTML") || strings.Contains(shown, "<img") || !strings.Contains(shown, "<h2>Next</h2>") {
 			t.Errorf("%q is shown as %q", message, shown)
+		}
+	})
+}
+
+var tags = regexp.MustCompile(`</?p>|<br>`)
+
+func FuzzTypedTextIsShownAsTyped(f *testing.F) {
+	for _, typed := range []string{
+		"Fix __init__.py and _a_ in snake_case", "# not a heading\n1. nor a list\n- nor this", "title\n===\n\n---", "a | b\n--- | ---", "a\n:-:",
+		`C:\_x\ *2* ~~3~~ [4](5) <b> &amp; $6$`, "```\n> quote", "é_a_é",
+	} {
+		f.Add(typed)
+	}
+	viewer := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
+	f.Fuzz(func(t *testing.T, typed string) {
+		if !utf8.ValidString(typed) || strings.Contains(typed, "\x00") {
+			t.Skip("no keyboard types this")
+		}
+		var page strings.Builder
+		if err := viewer.Convert([]byte(asTyped(typed)), &page); err != nil {
+			t.Fatal(err)
+		}
+		shown := html.UnescapeString(tags.ReplaceAllString(page.String(), ""))
+		if !slices.Equal(strings.Fields(shown), strings.Fields(typed)) {
+			t.Errorf("%q is shown as %q", typed, page.String())
 		}
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/asides-app/asides/backend/store"
 )
 
-// page writes Markdown. Messages are Markdown already, and all other text is escaped or fenced.
+// page writes Markdown. The agent's messages are Markdown already, and all other text is escaped or fenced.
 type page struct {
 	out *bufio.Writer
 	// quote begins every line: an aside and a subagent's rows are block quotes.
@@ -25,20 +25,45 @@ func writeMarkdown(out *bufio.Writer, db *store.Store, session chat.Session, wal
 	p := &page{out: out, agents: map[string]int{}}
 	p.block("# " + literal(cmp.Or(session.Title, "Session")))
 	p.block(literal(strings.TrimSuffix(session.Folder+" · "+date(session.CreatedAt)+" · "+session.Context.Setup.Model, " · ")))
-	return walk(func(row chat.Message) error {
-		switch {
-		case row.SidechainGroupID == "":
-			p.main(row)
-		case row.Role == chat.Operator:
-			// The main thread may have written between a question and its answer.
-			rows, err := db.Aside(session.ID, row.SidechainGroupID)
+	// As in the window, an aside that was asked during a turn follows that turn.
+	var waiting []string
+	writeWaiting := func() error {
+		for _, groupID := range waiting {
+			rows, err := db.Aside(session.ID, groupID)
 			if err != nil {
 				return err
 			}
-			p.aside(rows)
+			// It may have been deleted since the export began.
+			if len(rows) > 0 {
+				p.aside(rows)
+			}
 		}
+		waiting = nil
+		return nil
+	}
+	turnID := ""
+	err := walk(func(row chat.Message) error {
+		if row.SidechainGroupID != "" {
+			if row.Role == chat.Operator {
+				waiting = append(waiting, row.SidechainGroupID)
+			}
+			return nil
+		}
+		if row.ParentID == "" {
+			if row.Role == chat.Operator || row.TurnID != "" && row.TurnID != turnID {
+				if err := writeWaiting(); err != nil {
+					return err
+				}
+			}
+			turnID = cmp.Or(row.TurnID, turnID)
+		}
+		p.main(row)
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return writeWaiting()
 }
 
 func date(millis int64) string { return time.UnixMilli(millis).Format("2006-01-02 15:04") }
@@ -80,7 +105,8 @@ func (p *page) aside(rows []chat.Message) {
 
 func (p *page) quoted(depth int, write func()) {
 	p.quote = strings.Repeat("> ", depth)
-	if write(); depth > 0 {
+	write()
+	if depth > 0 {
 		put(p.out, "\n")
 	}
 	p.quote = ""
@@ -90,6 +116,8 @@ func (p *page) row(row chat.Message) {
 	switch {
 	case row.Tool != nil:
 		p.tool(*row.Tool, row.State)
+	case row.Kind == chat.Cleared && row.Text == "":
+		p.block("*Context cleared*")
 	case row.Role == chat.System && strings.Contains(row.Text, "\n"):
 		p.fence("text", row.Text)
 	case row.Role == chat.System:
@@ -97,15 +125,29 @@ func (p *page) row(row chat.Message) {
 	case row.Kind == chat.Thinking:
 		p.block("*Thinking*")
 		p.fence("text", row.Text)
+	case row.Role == chat.Operator:
+		p.typed(row.Text)
+		if row.State == chat.Undelivered {
+			p.block("*(not sent)*")
+		}
 	default:
 		p.block(inert(row.Text))
-		if row.State != chat.Done && row.Role == chat.Agent {
+		if row.State != chat.Done {
 			p.block("*(" + string(row.State) + ")*")
 		}
 	}
 	for _, attachment := range row.Attachments {
 		p.block("Attached: " + literal(attachment.Name))
 	}
+}
+
+// typed writes the user's own words, which are never markup.
+func (p *page) typed(text string) {
+	if aligned.MatchString(text) {
+		p.fence("text", text)
+		return
+	}
+	p.block(asTyped(text))
 }
 
 func (p *page) tool(tool chat.Tool, state chat.State) {
@@ -130,6 +172,10 @@ func (p *page) tool(tool chat.Tool, state chat.State) {
 	}
 	p.block(strings.Join(items, "\n"))
 	p.fence("text", tool.Output)
+	if tool.DenialReason != "" {
+		p.block("*You said:*")
+		p.typed(tool.DenialReason)
+	}
 }
 
 func prefixed(prefix, text string) string {

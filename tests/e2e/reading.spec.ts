@@ -1,6 +1,6 @@
 import { expect, test } from "./app";
 
-test("right-to-left text runs from the right, and a Windows path is whole", async ({ app, box, page }) => {
+test("right-to-left text runs from the right, and a Windows path is whole", async ({ app, box }) => {
   await app.open();
   const path = String.raw`C:\src\_out\.cache\log.txt`;
   await box.on(
