@@ -174,3 +174,13 @@ func TestWhatAFullDiskRefusedIsStoredOnceThereIsRoom(t *testing.T) {
 		})
 	}
 }
+
+func TestTurnThatTheCLICouldNotStoreIsNamed(t *testing.T) {
+	r := newRig(t)
+	r.turn("First")
+	stored := r.ownTerminal().text()
+	r.turn("Second")
+	r.ownTerminal().edit(func(string) string { return stored })
+	r.restart()
+	wantIn(t, r.last().Text, "couldn't store the end of this conversation")
+}

@@ -1,5 +1,7 @@
 package chat
 
+import "slices"
+
 // ToolKind picks the card that shows a tool call.
 type ToolKind string
 
@@ -18,8 +20,11 @@ const (
 
 // Tool is a tool call in terms that no engine owns.
 type Tool struct {
-	Name string   `json:"name"`
-	Kind ToolKind `json:"kind" ts_type:"'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other'"`
+	Name string `json:"name"`
+	// Source is the MCP server that the call belongs to, and Title its own name for the tool.
+	Source string   `json:"source,omitempty"`
+	Title  string   `json:"title,omitempty"`
+	Kind   ToolKind `json:"kind" ts_type:"'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other'"`
 	// Subject is what the call is about, in one line: a path, a pattern, a command.
 	Subject string `json:"subject"`
 	// Input is the whole command, plan, subagent prompt or arguments.
@@ -28,6 +33,8 @@ type Tool struct {
 	Edits     []Edit     `json:"edits,omitempty"`
 	Todos     []Todo     `json:"todos,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
+	// Link is a page that the user is asked to visit.
+	Link string `json:"link,omitempty"`
 	// Prompt is set while the call waits for the user.
 	Prompt *Prompt `json:"prompt,omitempty"`
 	// DenialReason is what the user told the agent on denying the call.
@@ -42,6 +49,15 @@ func (t Tool) Denied(reason string) Tool {
 	t.Prompt = nil
 	t.Output = ""
 	t.DenialReason = reason
+	return t
+}
+
+// Answered is the call with the user's answers, which go by each question's text.
+func (t Tool) Answered(answers map[string]string) Tool {
+	t.Questions = slices.Clone(t.Questions)
+	for i, question := range t.Questions {
+		t.Questions[i].Answer = answers[question.Text]
+	}
 	return t
 }
 
@@ -64,6 +80,10 @@ type Question struct {
 	Text     string   `json:"text"`
 	Options  []Option `json:"options"`
 	Multiple bool     `json:"multiple"`
+	// OptionsOnly means that no words of the user's own will do, and Optional that no answer is needed.
+	OptionsOnly bool   `json:"optionsOnly,omitempty"`
+	Optional    bool   `json:"optional,omitempty"`
+	Answer      string `json:"answer,omitempty"`
 }
 
 // Option is one thing to pick from a list.
@@ -71,12 +91,16 @@ type Option struct {
 	Value       string `json:"value"`
 	Label       string `json:"label"`
 	Description string `json:"description"`
+	// Preview shows what picking it would lead to, such as a sketch or some code.
+	Preview string `json:"preview,omitempty"`
 }
 
 // Prompt is an engine's request for the user's decision.
 type Prompt struct {
 	ID     string `json:"id"`
 	Reason string `json:"reason,omitempty"`
+	// Effects says what allowing the call will do that its card does not show.
+	Effects []string `json:"effects,omitempty"`
 	// Grant says what AllowSession would allow. It is empty when that choice is not on offer.
 	Grant string `json:"grant,omitempty"`
 }

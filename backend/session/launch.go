@@ -119,11 +119,21 @@ func (l *link) close(sweep bool) {
 		return
 	}
 	t.mu.Lock()
-	conversationID := l.conversationID
+	conversationID, tip, completed := l.conversationID, l.entryID, l.completed
 	t.mu.Unlock()
 	session, _ := t.Feed.Session(t.id) // The transcript is found without its folder too.
-	err := historian.KeepResumePoint(session.Folder, cmp.Or(conversationID, session.ConversationID), exit)
-	fault.Note("keep a conversation where a terminal left it", err)
+	conversationID = cmp.Or(conversationID, session.ConversationID)
+	fault.Note("keep a conversation where a terminal left it", historian.KeepResumePoint(session.Folder, conversationID, exit))
+	// Until now the process has remembered what it could not store.
+	if !completed || tip == "" || tip != session.Tip || historian.Transcript(session.Folder, conversationID) == "" {
+		return
+	}
+	if !historian.Holds(session.Folder, conversationID, tip) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.remark(chat.Notice, chat.Done, l.account.Name+" couldn't store the end of this conversation, perhaps because the disk was full. "+
+			"The agent may not remember the last messages above.")
+	}
 }
 
 // rest starts the wait after which an idle process is ended. The next message resumes the conversation.

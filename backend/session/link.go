@@ -23,6 +23,8 @@ type link struct {
 	jobs  int
 	// telling is set from a Tell of the untold text until the agent is known to have it, or to have dropped it.
 	telling bool
+	// completed says that the newest turn ran to its end.
+	completed bool
 
 	conversationID string
 	// setup and chosen describe the requests that the process now makes.
@@ -76,7 +78,7 @@ func (l *link) follow(event engine.Event) {
 		l.confirmTold()
 		l.called(event)
 	case engine.Withdrawn:
-		l.withdraw(event.PromptID)
+		l.withdraw(event.PromptID, nil)
 	case engine.Retracted:
 		l.retract(event.IDs)
 	case engine.Returned:
@@ -85,6 +87,13 @@ func (l *link) follow(event engine.Event) {
 	case engine.Noted:
 		l.say(chat.Notice, event.Text)
 		t.track(func(s *chat.Session) { l.describe(s, event) })
+	case engine.Advanced:
+		l.entryID = event.Tip
+		t.track(func(s *chat.Session) { l.describe(s, event) })
+	case engine.Advised:
+		t.advise(event)
+	case engine.Renamed:
+		t.renamed(event.Title)
 	case engine.Compacted:
 		l.compacted(event)
 	case engine.Cleared:
@@ -110,7 +119,8 @@ func (l *link) ended(event engine.TurnEnded) {
 	if l.jobs == 0 {
 		clear(l.costs)
 	}
-	if event.Ending == engine.Completed {
+	l.completed = event.Ending == engine.Completed
+	if l.completed {
 		l.confirmTold()
 	}
 	l.telling = false

@@ -15,8 +15,10 @@ type scribe struct {
 	// writing holds the block that each parent has open, and calls the tool calls that have not returned.
 	writing map[string]*block
 	calls   map[string]*chat.Message
-	// written holds this turn's blocks by id, since a response that is cut off takes its own back.
+	// written holds this turn's blocks, by their own ids and by their entries', since the engine may take some back.
 	written map[string]*chat.Message
+	// entryID is that of the conversation's newest entry, which is announced ahead of its blocks.
+	entryID string
 	// denials holds the user's reason, which may be empty, for each open call that they have denied.
 	denials map[string]string
 	// agents maps the calls that began subagents to their rows. A subagent can write after its call has returned.
@@ -72,6 +74,9 @@ func (s *scribe) wrote(event engine.Wrote) {
 		s.written[event.ID] = open.row
 	}
 	if event.Whole {
+		if event.ParentID == "" {
+			s.written[s.entryID] = open.row
+		}
 		open.row.Text = event.Text
 		s.endBlock(event.ParentID, chat.Done)
 		return
@@ -151,11 +156,11 @@ func (s *scribe) prompted() bool {
 	return false
 }
 
-// withdraw takes a prompt off its call, and returns the call's id.
-func (s *scribe) withdraw(promptID string) (callID string) {
+// withdraw takes a prompt off its call, and returns the call's id. The answers may be nil.
+func (s *scribe) withdraw(promptID string, answers map[string]string) (callID string) {
 	for id, row := range s.calls {
-		tool := *row.Tool
-		if tool.Prompt != nil && tool.Prompt.ID == promptID {
+		if row.Tool.Prompt != nil && row.Tool.Prompt.ID == promptID {
+			tool := row.Tool.Answered(answers)
 			tool.Prompt = nil
 			row.Tool = &tool
 			s.thread.Feed.Put(row)
@@ -168,7 +173,7 @@ func (s *scribe) withdraw(promptID string) (callID string) {
 
 // answered records the user's decision on a prompt.
 func (s *scribe) answered(decision chat.Decision) {
-	callID := s.withdraw(decision.PromptID)
+	callID := s.withdraw(decision.PromptID, decision.Answers)
 	if callID != "" && !decision.Allows() {
 		s.denials[callID] = decision.Note
 	}

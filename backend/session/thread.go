@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,8 +38,10 @@ type thread struct {
 	cancelled []cancelled
 	// lastTurnFailed is set until a catch-up has looked for a file that caused the failure.
 	lastTurnFailed bool
-	idle           *time.Timer
-	closed         bool
+	// advised holds the standing notices that have been shown since the app started.
+	advised []string
+	idle    *time.Timer
+	closed  bool
 }
 
 func (t *thread) track(change func(*chat.Session)) { t.Feed.Track(t.id, change) }
@@ -51,6 +55,25 @@ func (t *thread) newRow(role chat.Role, kind chat.Kind, state chat.State, text s
 // remark adds a row that is neither the user's nor the model's.
 func (t *thread) remark(kind chat.Kind, state chat.State, text string) {
 	t.Feed.Put(t.newRow(chat.System, kind, state, text))
+}
+
+// advise shows a notice that is for the user alone.
+func (t *thread) advise(notice engine.Advised) {
+	if notice.Standing {
+		if slices.Contains(t.advised, notice.Text) {
+			return
+		}
+		t.advised = append(t.advised, notice.Text)
+	}
+	t.remark(chat.Notice, chat.Done, notice.Text)
+}
+
+// renamed takes the engine's title if the user has just asked for it. Any other would replace a name given here.
+func (t *thread) renamed(title string) {
+	asked := t.turn != nil && t.turn.command && strings.HasPrefix(t.turn.message.Text, "/rename")
+	if asked && strings.TrimSpace(title) != "" {
+		t.Feed.Report("rename the session", t.Rename(t.id, title))
+	}
 }
 
 func (t *thread) status() chat.Status {

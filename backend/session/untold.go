@@ -18,6 +18,7 @@ func (l *link) send(input engine.Input) error {
 	}
 	session, _ := l.thread.Feed.Session(l.thread.id) // A deleted session's turn has ended.
 	l.chosen = session.Choices
+	l.completed = false
 	return l.process.Send(input)
 }
 

@@ -11,9 +11,20 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
+const acceptEditsMeans = "edits, moves and deletes the project's files without asking, with commands such as rm too"
+
+// deadCommands are the CLI's own that do nothing, or nothing for a person, without its terminal.
+var deadCommands = []string{"agents", "auto-mode-setup", "color", "fast", "focus", "heapdump", "workflow-launch-exec"}
+
+func usable(command gjson.Result) bool {
+	name := command.Get("name").Str
+	dead := slices.Contains(deadCommands, name) || strings.HasPrefix(command.Get("description").Str, "(removed)")
+	return !strings.HasPrefix(name, "_") && !(dead && command.Get("builtin").Bool())
+}
+
 var modes = []chat.Option{
 	{Value: "default", Label: "Ask first", Description: "Asks before edits and commands"},
-	{Value: "acceptEdits", Label: "Accept edits", Description: "Edits files freely, and asks before commands"},
+	{Value: "acceptEdits", Label: "Accept edits", Description: "It " + acceptEditsMeans},
 	{Value: "plan", Label: "Plan", Description: "Reads and plans, and changes nothing until you approve"},
 	{Value: "auto", Label: "Auto", Description: "A model judges each action, and asks about risky ones"},
 	{Value: "dontAsk", Label: "Only what is allowed", Description: "Denies anything that it would ask about"},
@@ -57,7 +68,7 @@ func catalogOf(hello, applied gjson.Result) chat.Catalog {
 		}
 	}
 	for _, command := range hello.Get("commands").Array() {
-		if value := command.Get("name").Str; !strings.HasPrefix(value, "_") {
+		if value := command.Get("name").Str; usable(command) {
 			catalog.Commands = append(catalog.Commands, chat.Option{
 				Value: value, Label: strings.TrimSpace("/" + value + " " + command.Get("argumentHint").Str),
 				Description: chat.Headline(command.Get("description").Str, 160),

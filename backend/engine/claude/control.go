@@ -37,6 +37,12 @@ func (p *process) request(subtype string, fields object, then func(gjson.Result)
 	})
 }
 
+// onReader runs work on the reading goroutine, which alone may call the sink. It rides on a round
+// trip, so it runs before anything that a later write leads to.
+func (p *process) onReader(work func()) {
+	_ = p.send("get_binary_version", nil, func(gjson.Result, error) { work() })
+}
+
 // await is request that waits for the outcome.
 func (p *process) await(ctx context.Context, subtype string, fields object, then func(gjson.Result)) error {
 	outcome := make(chan error, 1)
@@ -86,6 +92,8 @@ func (p *process) asked(id string, request gjson.Result) {
 	switch subtype := request.Get("subtype").Str; {
 	case subtype == "can_use_tool":
 		p.prompt(id, request)
+	case subtype == "elicitation":
+		p.elicit(id, request)
 	case subtype == "hook_callback" && p.onHook != nil:
 		p.onHook(id, request.Get("input"))
 	default:

@@ -2,8 +2,10 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -15,6 +17,8 @@ type prompt struct {
 	input gjson.Result
 	kind  chat.ToolKind
 	grant grant
+	// form is set instead for an MCP server's request for input.
+	form *form
 }
 
 // grant is what "allow for this session" would allow.
@@ -25,11 +29,13 @@ type grant struct {
 }
 
 // grantOf takes the CLI's suggestions, redirected to the session: as given, they write to settings files.
+// Only an edit or a plan may switch the mode, though the CLI also suggests that for commands such as touch.
 func grantOf(request gjson.Result, kind chat.ToolKind) (g grant) {
+	maySwitchMode := kind == chat.EditTool || kind == chat.PlanTool
 	suggestions := request.Get("permission_suggestions").Array()
 	if kind == chat.PlanTool {
 		suggestions = gjson.Parse(`[{"type":"setMode","mode":"acceptEdits"}]`).Array()
-	} else if kind == chat.QuestionTool || request.Get("suppress_always_allow_rule").Bool() {
+	} else if kind == chat.QuestionTool || request.Get("suppress_always_allow_rule").Bool() || request.Get("auto_mode_unchecked").Bool() {
 		return g
 	}
 	for _, suggestion := range suggestions {
@@ -40,7 +46,7 @@ func grantOf(request gjson.Result, kind chat.ToolKind) (g grant) {
 			}
 		case kind == "addDirectories":
 			g.Folders = append(g.Folders, stringsOf(suggestion.Get("directories"))...)
-		case kind == "setMode" && suggestion.Get("mode").Str == "acceptEdits":
+		case kind == "setMode" && suggestion.Get("mode").Str == "acceptEdits" && maySwitchMode:
 			g.mode = "acceptEdits"
 		default:
 			continue
@@ -73,7 +79,7 @@ func (g grant) String() string {
 		parts = append(parts, "files in "+folder)
 	}
 	if g.mode != "" {
-		parts = append(parts, "all file edits")
+		parts = append(parts, "a switch to the mode Accept edits, which "+acceptEditsMeans)
 	}
 	return strings.Join(parts, ", ")
 }
@@ -85,12 +91,17 @@ func (p *process) prompt(id string, request gjson.Result) {
 	// A fork is gone after one answer, and grants nothing to its parent.
 	if p.throwAway == "" {
 		open.grant = grantOf(request, tool.Kind)
+		// The session has its own folder already.
+		open.grant.Folders = slices.DeleteFunc(open.grant.Folders, func(folder string) bool { return folder == p.folder })
 	}
 	p.mu.Lock()
 	p.prompts[id] = open
 	p.mu.Unlock()
-	tool = withOverwritten(tool, p.folder)
-	tool.Prompt = &chat.Prompt{ID: id, Reason: request.Get("decision_reason").Str, Grant: open.grant.String()}
+	tool, effects := disclose(tool, open.input, p.folder)
+	if request.Get("auto_mode_unchecked").Bool() {
+		effects = append(effects, "Auto mode's safety check did not run for this call.")
+	}
+	tool.Prompt = &chat.Prompt{ID: id, Reason: ansi.Strip(request.Get("decision_reason").Str), Effects: effects, Grant: open.grant.String()}
 	p.decoder.call(request.Get("tool_use_id").Str, "", tool)
 }
 
@@ -103,13 +114,23 @@ func (p *process) claim(id string) (prompt, bool) {
 }
 
 func (p *process) withdraw(id string) {
-	if _, ok := p.claim(id); ok {
+	open, ok := p.claim(id)
+	if ok {
 		p.decoder.emit(engine.Withdrawn{PromptID: id})
+	}
+	if open.form != nil {
+		p.decoder.emit(engine.Returned{ID: open.form.callID, Output: "The request was withdrawn.", Failed: true})
 	}
 }
 
 // Answer implements engine.Process.
 func (p *process) Answer(decision chat.Decision) error {
+	p.mu.Lock()
+	asked := p.prompts[decision.PromptID].form
+	p.mu.Unlock()
+	if asked != nil {
+		return p.answerForm(asked, decision)
+	}
 	open, ok := p.claim(decision.PromptID)
 	if !ok {
 		return engine.ErrAnswered
@@ -128,9 +149,7 @@ func (p *process) Answer(decision chat.Decision) error {
 	}
 	if decision.Verdict == chat.AllowSession && len(open.grant.updates) > 0 {
 		response["updatedPermissions"] = open.grant.updates
-		// The sink is called from the reading goroutine alone, so the news rides on a round trip. It is
-		// asked for first, and so arrives before anything that the call leads to.
-		_ = p.send("get_binary_version", nil, func(gjson.Result, error) {
+		p.onReader(func() {
 			p.decoder.emit(engine.Granted{Grants: open.grant.Grants})
 			p.decoder.switched(open.grant.mode)
 		})

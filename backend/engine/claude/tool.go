@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -54,6 +53,9 @@ func toolOf(name string, input gjson.Result, folder string) chat.Tool {
 	default:
 		tool.Kind, tool.Input = chat.OtherTool, strings.TrimSpace(input.Get("@pretty").Raw)
 		tool.Subject = cmp.Or(path, field("subject"), field("description"), field("skill"), field("query"), field("url"))
+		if qualified, ok := strings.CutPrefix(name, "mcp__"); ok {
+			tool.Source, tool.Title, _ = strings.Cut(qualified, "__")
+		}
 	}
 	tool.Subject = chat.Headline(tool.Subject, subjectLength)
 	return tool
@@ -64,11 +66,22 @@ func questionsOf(input gjson.Result) (questions []chat.Question) {
 		question := chat.Question{Text: asked.Get("question").Str, Multiple: asked.Get("multiSelect").Bool(), Options: []chat.Option{}}
 		for _, option := range asked.Get("options").Array() {
 			label := option.Get("label").Str
-			question.Options = append(question.Options, chat.Option{Value: label, Label: label, Description: option.Get("description").Str})
+			question.Options = append(question.Options, chat.Option{
+				Value: label, Label: label, Description: option.Get("description").Str, Preview: option.Get("preview").Str,
+			})
 		}
 		questions = append(questions, question)
 	}
 	return questions
+}
+
+// answersOf reads the user's answers from the result of a question.
+func answersOf(result gjson.Result) map[string]string {
+	answers := map[string]string{}
+	for question, answer := range result.Get("answers").Map() {
+		answers[strings.Clone(question)] = strings.Clone(answer.String())
+	}
+	return answers
 }
 
 // within shortens a path that lies in the folder.
@@ -77,19 +90,6 @@ func within(folder, path string) string {
 		return short
 	}
 	return path
-}
-
-// withOverwritten adds to a Write what it would replace, so that its prompt shows a true diff.
-func withOverwritten(tool chat.Tool, folder string) chat.Tool {
-	if tool.Name != "Write" {
-		return tool
-	}
-	path := absolute(folder, tool.Edits[0].Path)
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= chat.MaxTextBytes {
-		old, _ := os.ReadFile(path) // Unread, it shows as a new file.
-		tool.Edits[0].Old = string(old)
-	}
-	return tool
 }
 
 func absolute(folder, path string) string {

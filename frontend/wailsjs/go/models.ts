@@ -28,17 +28,22 @@ export namespace chat {
 	export interface Prompt {
 	    id: string;
 	    reason?: string;
+	    effects?: string[];
 	    grant?: string;
 	}
 	export interface Option {
 	    value: string;
 	    label: string;
 	    description: string;
+	    preview?: string;
 	}
 	export interface Question {
 	    text: string;
 	    options: Option[];
 	    multiple: boolean;
+	    optionsOnly?: boolean;
+	    optional?: boolean;
+	    answer?: string;
 	}
 	export interface Todo {
 	    text: string;
@@ -52,6 +57,8 @@ export namespace chat {
 	}
 	export interface Tool {
 	    name: string;
+	    source?: string;
+	    title?: string;
 	    kind: 'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other';
 	    subject: string;
 	    input?: string;
@@ -59,6 +66,7 @@ export namespace chat {
 	    edits?: Edit[];
 	    todos?: Todo[];
 	    questions?: Question[];
+	    link?: string;
 	    prompt?: Prompt;
 	    denialReason?: string;
 	    clipped?: boolean;
@@ -97,6 +105,7 @@ export namespace chat {
 	    value: string;
 	    label: string;
 	    description: string;
+	    preview?: string;
 	    id: string;
 	    efforts: string[];
 	}

@@ -6,9 +6,10 @@ const atEnd = (text) => triggerAt(text, text.length);
 test("a command is completed at the start, and a mention anywhere", () => {
   expect(atEnd("/co")).toEqual({ sign: "/", query: "co", start: 0 });
   expect(atEnd("read @src/a")).toEqual({ sign: "@", query: "src/a", start: 5 });
+  expect(atEnd('read @"weekly pl')).toEqual({ sign: "@", query: "weekly pl", start: 5 });
 });
 
-test.each(["see /co", "/tmp/x", "me@example.com", "@done "])("%j completes nothing", (text) => {
+test.each(["see /co", "/tmp/x", "me@example.com", "@done ", '@"a b" and'])("%j completes nothing", (text) => {
   expect(atEnd(text)).toBeUndefined();
 });
 
@@ -18,9 +19,10 @@ test("the command that is spelled out comes first", () => {
 });
 
 test("a path with a space is quoted, and a folder stays open", () => {
-  expect(["a.go", "my notes.md", "src/"].map((path) => completed("@", path))).toEqual([
+  expect(["a.go", "my notes.md", "src/", "my docs/"].map((path) => completed("@", path))).toEqual([
     "@a.go ",
     '@"my notes.md" ',
     "@src/",
+    '@"my docs/',
   ]);
 });

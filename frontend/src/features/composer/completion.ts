@@ -10,11 +10,11 @@ export interface Trigger {
 const LONGEST_WORD = 300;
 
 export function triggerAt(text: string, caret: number): Trigger | undefined {
-  const word =
-    text
-      .slice(Math.max(0, caret - LONGEST_WORD), caret)
-      .split(/\s/)
-      .at(-1) ?? "";
+  const before = text.slice(Math.max(0, caret - LONGEST_WORD), caret);
+  // A name with spaces in it is mentioned in quotes.
+  const quoted = /(?:^|\s)@"([^"\n]*)$/.exec(before)?.[1];
+  if (quoted !== undefined) return { sign: "@", query: quoted, start: caret - quoted.length - '@"'.length };
+  const word = before.split(/\s/).at(-1) ?? "";
   const [sign, query, start] = [word[0], word.slice(1), caret - word.length];
   if (sign === "@" || (sign === "/" && start === 0 && !query.includes("/"))) return { sign, query, start };
 }
@@ -33,6 +33,7 @@ export function matchCommands(commands: chat.Option[], query: string): chat.Opti
 
 /** What a choice puts in the composer. A folder leaves the mention open, to go on into it. */
 export function completed(sign: Trigger["sign"], value: string) {
-  if (/\s/.test(value)) return `${sign}"${value}" `;
-  return /[\\/]$/.test(value) ? sign + value : `${sign}${value} `;
+  const folder = /[\\/]$/.test(value);
+  if (/\s/.test(value)) return folder ? `${sign}"${value}` : `${sign}"${value}" `;
+  return folder ? sign + value : `${sign}${value} `;
 }

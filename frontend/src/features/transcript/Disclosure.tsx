@@ -10,11 +10,13 @@ interface Props {
   startsOpen?: boolean;
   /** Holds it open, as for a prompt. */
   pinned?: boolean;
+  /** Shown in place of the children while it is folded. */
+  preview?: ReactNode;
   children: ReactNode;
 }
 
 /** One quiet line that opens on a click. */
-export function Disclosure({ id, summary, startsOpen = false, pinned, children }: Props) {
+export function Disclosure({ id, summary, startsOpen = false, pinned, preview, children }: Props) {
   const open = useTranscript((state) => pinned || (state.opened[id] ?? startsOpen));
   return (
     <div>
@@ -28,7 +30,7 @@ export function Disclosure({ id, summary, startsOpen = false, pinned, children }
         {summary}
         <ChevronRight className={clsx("size-3 text-faint", open && "rotate-90")} />
       </button>
-      {open && <div className="flex flex-col gap-2 pt-0.5 pb-2 sm:pl-5.5">{children}</div>}
+      {open ? <div className="flex flex-col gap-2 pt-0.5 pb-2 sm:pl-5.5">{children}</div> : preview}
     </div>
   );
 }

@@ -12,6 +12,11 @@ import { Markdown } from "./markdown/Markdown";
 import { TypedText } from "./TypedText";
 import { ToolCard } from "./tools/ToolCard";
 
+const PREVIEW_CHARACTERS = 600;
+
+/** A command such as /context answers with a Markdown page. Every other notice is plain text. */
+const isReport = (text: string) => /^#{1,3} .*\n/.test(text);
+
 const same = (a: Branch, b: Branch): boolean =>
   a.message === b.message &&
   a.nested.length === b.nested.length &&
@@ -29,8 +34,14 @@ export const MessageRow = memo(({ message, nested }: Branch) => {
         {state === "running" ? "Thinking…" : "Thought"}
       </>
     );
+    // Current models write their notes on progress as thinking, so the start of it is always in view.
+    const preview = (
+      <p dir="auto" className="mb-1.5 line-clamp-4 text-sm text-muted wrap-anywhere sm:pl-5.5">
+        {text.slice(0, PREVIEW_CHARACTERS)}
+      </p>
+    );
     return (
-      <Disclosure id={id} summary={summary}>
+      <Disclosure id={id} summary={summary} preview={preview}>
         <div className="text-sm text-muted">
           <Markdown text={text} />
         </div>
@@ -116,6 +127,13 @@ function Notice({ message: { kind, text } }: { message: chat.Message }) {
       <p className="flex items-center gap-3 py-3 text-center text-xs text-faint before:flex-1 before:border-t after:flex-1 after:border-t">
         {text || "Context cleared"}
       </p>
+    );
+  }
+  if (kind === "notice" && isReport(text)) {
+    return (
+      <div className="my-1.5 rounded-xl border px-3.5 py-2 text-sm">
+        <Markdown text={text} />
+      </div>
     );
   }
   const failed = kind === "failure";

@@ -16,15 +16,15 @@ export type Answer = (decision: chat.Decision) => Promise<void>;
 /** Sends a decision, with the names of the fields whose typing it carries. */
 export type Decide = (decision: Omit<chat.Decision, "promptId">, usedKeys?: string[]) => void;
 
-function titleOf({ kind, name, subject }: chat.Tool) {
+function titleOf({ kind, name, title, source, subject }: chat.Tool) {
   const titles: Partial<Record<chat.Tool["kind"], string>> = {
     command: "Run this command?",
     edit: "Make this change?",
     read: `Read ${projectPath(subject)}?`,
     plan: "Go ahead with this plan?",
-    question: "The agent has a question",
+    question: source ? `The MCP server “${source}” asks` : "The agent has a question",
   };
-  return titles[kind] ?? `Use ${name}?`;
+  return titles[kind] ?? (source ? `Use ${title} from ${source}?` : `Use ${name}?`);
 }
 
 /** A call that waits for the user. It never takes the focus, so that typing cannot answer it by accident. */
@@ -54,10 +54,15 @@ export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat
           <Keys>{chord("j")}</Keys>
         </p>
         {tool.kind === "question" ? (
-          <Questions sessionId={sessionId} promptId={prompt.id} questions={tool.questions ?? []} decide={decide} />
+          <Questions sessionId={sessionId} promptId={prompt.id} tool={tool} decide={decide} />
         ) : (
           <>
             <ToolBody tool={tool} />
+            {prompt.effects?.map((effect) => (
+              <p key={effect} className="text-sm font-medium wrap-anywhere">
+                {effect}
+              </p>
+            ))}
             {prompt.reason && <p className="text-xs text-muted wrap-anywhere">{prompt.reason}</p>}
             <Verdicts sessionId={sessionId} plan={tool.kind === "plan"} prompt={prompt} decide={decide} />
           </>
@@ -100,7 +105,11 @@ function Verdicts({ sessionId, plan, prompt: { id, grant }, decide }: VerdictsPr
           onKeyDown={(event) => event.key === "Enter" && note.trim() && deny()}
         />
       </div>
-      {!plan && grant && <p className="text-xs text-muted wrap-anywhere">For this session: {grant}</p>}
+      {grant && (
+        <p className="text-xs text-muted wrap-anywhere">
+          {plan ? "Accepting edits is" : "For this session:"} {grant}
+        </p>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { useId } from "react";
-import type { chat } from "../../../api";
+import { backend, type chat } from "../../../api";
+import { report } from "../../../state/toasts";
 import { keepTyping, pickKey, replyKey, useTyping } from "../../../state/typing";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
@@ -16,11 +17,11 @@ const wordsOf = ({ picked, typed }: Reply) => [...picked, typed.trim()].filter(B
 interface Props {
   sessionId: string;
   promptId: string;
-  questions: chat.Question[];
+  tool: chat.Tool;
   decide: Decide;
 }
 
-export function Questions({ sessionId, promptId, questions, decide }: Props) {
+export function Questions({ sessionId, promptId, tool: { questions = [], input, link, source }, decide }: Props) {
   const typing = useTyping(sessionId);
   const replyTo = (index: number): Reply => ({
     picked: JSON.parse(typing[pickKey(promptId, index)] ?? "[]"),
@@ -30,7 +31,7 @@ export function Questions({ sessionId, promptId, questions, decide }: Props) {
     keepTyping(sessionId, { [pickKey(promptId, index)]: JSON.stringify(picked), [replyKey(promptId, index)]: typed });
   const usedKeys = questions.flatMap((_, index) => [pickKey(promptId, index), replyKey(promptId, index)]);
   const answers = Object.fromEntries(questions.map(({ text }, index) => [text, wordsOf(replyTo(index))]));
-  const complete = Object.values(answers).every(Boolean);
+  const complete = questions.every(({ text, optional }) => optional || answers[text]);
   return (
     <form
       className="flex flex-col gap-3"
@@ -39,6 +40,15 @@ export function Questions({ sessionId, promptId, questions, decide }: Props) {
         decide({ verdict: "allow", answers }, usedKeys);
       }}
     >
+      {source && input && <p className="text-sm whitespace-pre-wrap wrap-anywhere">{input}</p>}
+      {link && (
+        <p className="flex flex-wrap items-center gap-2 font-mono text-xs wrap-anywhere">
+          {link}
+          <Button small className="font-sans" onClick={() => backend.OpenLink(link).catch(report)}>
+            Open link
+          </Button>
+        </p>
+      )}
       {questions.map((question, index) => (
         <Question
           key={question.text}
@@ -49,7 +59,7 @@ export function Questions({ sessionId, promptId, questions, decide }: Props) {
       ))}
       <div className="flex gap-1.5">
         <Button type="submit" tone="primary" disabled={!complete}>
-          Answer
+          {questions.length > 0 ? "Answer" : "Accept"}
         </Button>
         <Button onClick={() => decide({ verdict: "deny" })}>Dismiss</Button>
       </div>
@@ -67,15 +77,18 @@ function Question({
   onChange: (reply: Reply) => void;
 }) {
   const name = useId();
-  const { text, options, multiple } = question;
+  const { text, options, multiple, optionsOnly, optional } = question;
+  const ownAnswer = options?.length ? "Your own answer" : "Your answer";
   const pick = (value: string, on: boolean) => {
     const others = reply.picked.filter((each) => each !== value);
     onChange(multiple ? { ...reply, picked: on ? [...others, value] : others } : { picked: [value], typed: "" });
   };
   return (
     <fieldset aria-label={text} className="flex min-w-0 flex-col gap-1 text-sm">
-      <p className="mb-0.5">{text}</p>
-      {options?.map(({ value, label, description }) => (
+      <p className="mb-0.5">
+        {text} {optional && <span className="text-xs text-muted">(optional)</span>}
+      </p>
+      {options?.map(({ value, label, description, preview }) => (
         <label
           key={label}
           className="flex cursor-pointer gap-2.5 rounded-lg border bg-raised px-2.5 py-1.5 has-checked:border-accent"
@@ -93,15 +106,20 @@ function Question({
           <span className="min-w-0">
             <span className="block font-medium">{label}</span>
             <span className="text-xs text-muted">{description}</span>
+            {preview && (
+              <span className="mt-1 block font-mono text-xs whitespace-pre-wrap wrap-anywhere">{preview}</span>
+            )}
           </span>
         </label>
       ))}
-      <Input
-        aria-label="Your own answer"
-        placeholder="Your own answer"
-        value={reply.typed}
-        onChange={(event) => onChange({ picked: multiple ? reply.picked : [], typed: event.target.value })}
-      />
+      {!optionsOnly && (
+        <Input
+          aria-label={ownAnswer}
+          placeholder={ownAnswer}
+          value={reply.typed}
+          onChange={(event) => onChange({ picked: multiple ? reply.picked : [], typed: event.target.value })}
+        />
+      )}
     </fieldset>
   );
 }

@@ -26,8 +26,8 @@ export function ToolBody({ tool: preview, failed, readWhole, children }: Props) 
   const { kind, subject, input, output, edits, todos, questions, clipped } = whole.value ?? preview;
   const written = kind === "plan" || kind === "agent";
   const asked = !written && !edits && !todos && !questions && (input || (kind !== "read" && subject));
-  // That an edit, a list or a plan went through says all; its output matters only when it did not.
-  const result = (failed || !(edits || todos || kind === "plan")) && output;
+  // That an edit, a list, a plan or an answer went through says all; its output matters only when it did not.
+  const result = (failed || !(edits || todos || kind === "plan" || questions?.some(({ answer }) => answer))) && output;
   return (
     <>
       {written && input && (
@@ -37,9 +37,10 @@ export function ToolBody({ tool: preview, failed, readWhole, children }: Props) 
       )}
       {children}
       {todos && <Todos todos={todos} />}
-      {questions?.map(({ text }) => (
-        <p key={text} className="text-sm">
-          {text}
+      {questions && input && <p className="text-sm whitespace-pre-wrap wrap-anywhere">{input}</p>}
+      {questions?.map(({ text, answer }) => (
+        <p key={text} className="text-sm wrap-anywhere">
+          {text} {answer && <span className="font-medium">{answer}</span>}
         </p>
       ))}
       <div className={FRAME}>

@@ -48,11 +48,12 @@ interface Props extends Omit<chat.Step, "state"> {
 
 export function ToolCard({ id, tool, state, readWhole, answer, children, steps, pinned, startsOpen }: Props) {
   if (tool.prompt) return <Prompt key={tool.prompt.id} tool={tool} prompt={tool.prompt} answer={answer} />;
-  const { icon: Icon, title = tool.name, prose } = KINDS[tool.kind];
+  const { icon: Icon, title = tool.title ?? tool.name, prose } = KINDS[tool.kind];
   const summary = (
     <>
       {state === "running" ? <Spinner /> : <Icon className="size-3.5 text-faint" />}
       <span className="max-w-[50%] shrink-0 truncate">{title}</span>{" "}
+      {tool.source && <span className="truncate text-faint">{tool.source}</span>}{" "}
       <span className={clsx("truncate text-faint", !prose && "font-mono text-xs")}>
         {tool.kind === "command" ? tool.subject : projectPath(tool.subject)}
       </span>
@@ -69,6 +70,7 @@ export function ToolCard({ id, tool, state, readWhole, answer, children, steps, 
           {children}
         </ToolBody>
       </Disclosure>
+      {tool.questions?.map(({ text, answer }) => answer && <UserWords key={text} text={answer} />)}
       {tool.denialReason && <UserWords text={tool.denialReason} />}
     </>
   );
