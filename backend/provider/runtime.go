@@ -16,6 +16,10 @@ type Runtime struct {
 	StartsAlone bool
 	// ReadsPDF says that a PDF in a message reaches the model.
 	ReadsPDF bool
+	// ForgetsStoppedTurn says that a Stop takes the turn's message out of the conversation too.
+	ForgetsStoppedTurn bool
+	// ResumesUnknown says that the agent reports success for a conversation that it has lost.
+	ResumesUnknown bool
 }
 
 func missing(name, how string) string {
@@ -32,7 +36,7 @@ var runtimes = []Provider{
 		ID: "gemini", Name: "Gemini", Engine: ACP, Program: "gemini", Args: []string{"--acp"},
 		Install: missing("Gemini CLI", "Install it with `npm install -g @google/gemini-cli`."),
 		Runtime: Runtime{
-			SignIn: "Sign in to Gemini: run `gemini` in a terminal and choose how to authenticate.", ReadsPDF: true,
+			SignIn: "Sign in to Gemini: run `gemini` in a terminal and choose how to authenticate.", ReadsPDF: true, ForgetsStoppedTurn: true,
 			// It runs only in folders that the user has trusted here, and has no way to ask again.
 			Env: map[string]string{"GEMINI_CLI_TRUST_WORKSPACE": "true"},
 		},
@@ -59,7 +63,7 @@ var runtimes = []Provider{
 	{
 		ID: "hermes", Name: "Hermes", Engine: ACP, Program: "hermes", Args: []string{"acp"},
 		Install: missing("Hermes", "Install it with its ACP extra, as https://hermes-agent.nousresearch.com/docs describes."),
-		Runtime: Runtime{SignIn: "Give Hermes a model: run `hermes acp --setup` in a terminal."},
+		Runtime: Runtime{SignIn: "Give Hermes a model: run `hermes acp --setup` in a terminal.", ResumesUnknown: true},
 	},
 	{
 		ID: "cursor", Name: "Cursor", Engine: ACP, Program: "cursor-agent", Args: []string{"acp"},

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -21,8 +20,9 @@ import (
 type Engine rpc.Config
 
 const (
-	protocolVersion = 1
-	authRequired    = -32000
+	protocolVersion  = 1
+	authRequired     = -32000
+	resourceNotFound = -32002
 )
 
 // alone is held by the program that is starting, among those that must start one at a time.
@@ -88,22 +88,13 @@ func (p *process) open(ctx context.Context, launch engine.Launch) error {
 		return chat.Refuse("%s speaks version %d of the Agent Client Protocol, and Asides speaks version %d.", p.engine.Name, spoken, protocolVersion)
 	}
 	can := hello.Get("agentCapabilities")
-	method, params := "session/new", rpc.Object{"cwd": launch.Folder, "mcpServers": []any{}}
-	if launch.ConversationID != "" {
-		if method, params["sessionId"] = reopening(can), launch.ConversationID; method == "" {
-			return engine.ErrConversationGone
-		}
+	var opened gjson.Result
+	if launch.ConversationID == "" {
+		opened, err = p.callSignedIn(ctx, "session/new", rpc.Object{"cwd": launch.Folder, "mcpServers": []any{}})
+	} else {
+		opened, err = p.reopen(ctx, can, launch)
 	}
-	opened, err := p.Call(ctx, method, params)
-	if needsAuth(err) && p.engine.AuthMethod != "" {
-		if _, err = p.Call(ctx, "authenticate", rpc.Object{"methodId": p.engine.AuthMethod}); err != nil {
-			return err
-		}
-		opened, err = p.Call(ctx, method, params)
-	}
-	if launch.ConversationID != "" && isGone(err) {
-		return engine.ErrConversationGone
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	p.Lock()
@@ -118,27 +109,23 @@ func (p *process) open(ctx context.Context, launch engine.Launch) error {
 	return nil
 }
 
-// reopening prefers the method that does not replay the history, which the app has already.
-func reopening(can gjson.Result) string {
-	switch {
-	case can.Get("sessionCapabilities.resume").IsObject():
-		return "session/resume"
-	case can.Get("loadSession").Bool():
-		return "session/load"
+// authPatience bounds an authentication with a stored sign-in. Without one, Cursor waits for a browser for ever.
+const authPatience = 10 * time.Second
+
+// callSignedIn makes a call again after authenticating, if the agent asks for that.
+func (p *process) callSignedIn(ctx context.Context, method string, params rpc.Object) (gjson.Result, error) {
+	result, err := p.Call(ctx, method, params)
+	refused, ok := errors.AsType[*rpc.Error](err)
+	if !ok || refused.Code != authRequired || p.engine.AuthMethod == "" {
+		return result, err
 	}
-	return ""
-}
-
-func needsAuth(err error) bool {
-	refused, ok := errors.AsType[*rpc.Error](err)
-	return ok && refused.Code == authRequired
-}
-
-// isGone reads a refusal to reopen. No two agents say "not found" alike, and OpenCode says only that
-// its service failed, so it is the refusals known to mean something else that are picked out.
-func isGone(err error) bool {
-	refused, ok := errors.AsType[*rpc.Error](err)
-	return ok && refused.Code != authRequired && !strings.Contains(refused.Reason, "in use")
+	authCtx, cancel := context.WithTimeout(ctx, authPatience)
+	defer cancel()
+	if _, err := p.Call(authCtx, "authenticate", rpc.Object{"methodId": p.engine.AuthMethod}); err != nil {
+		// However it failed, the user's next step is to sign in.
+		return result, cmp.Or[error](ctx.Err(), refused)
+	}
+	return p.Call(ctx, method, params)
 }
 
 // commandsWait bounds the wait for the list of commands, which follows a new conversation if at all.

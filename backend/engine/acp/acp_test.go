@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tidwall/gjson"
@@ -114,6 +115,57 @@ func TestCursorIsAuthenticatedWhenItAsks(t *testing.T) {
 	agent.Answer("session/new", `"result":{"sessionId":"s"}`)
 	if err := started(); err != nil || method != "cursor_login" {
 		t.Errorf("authenticated with %q: %v", method, err)
+	}
+}
+
+func TestSignedOutCursorSaysHowToSignInThoughItNeverAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		agent, _, started := starting(t, "cursor", engine.Launch{})
+		agent.Answer("initialize", hello)
+		agent.Answer("session/new", `"error":{"code":-32000,"message":"Authentication required"}`)
+		if refusal := chat.AsRefusal(started()); refusal == nil || !strings.Contains(refusal.Message, "cursor-agent login") {
+			t.Errorf("got %v", refusal)
+		}
+	})
+}
+
+func TestConversationIsGivenUpOnlyWhenTheAgentHasLostIt(t *testing.T) {
+	const (
+		lists   = `"result":{"protocolVersion":1,"agentCapabilities":{"sessionCapabilities":{"resume":{},"list":{}}}}`
+		passing = `"error":{"code":-32603,"message":"database is locked"}`
+	)
+	type answer struct{ method, members string }
+	greet := answer{"initialize", lists}
+	has, lacks := answer{"session/list", `"result":{"sessions":[{"sessionId":"s"}]}`}, answer{"session/list", `"result":{"sessions":[]}`}
+	firstPage := answer{"session/list", `"result":{"sessions":[{"sessionId":"t"}],"nextCursor":"2"}`}
+	for _, c := range []struct {
+		name, provider, want string
+		answers              []answer
+	}{
+		{"a passing error", "gemini", "refused", []answer{{"initialize", hello}, {"session/load", passing}}},
+		{"a missing model", "gemini", "refused", []answer{{"initialize", hello}, {"session/load", `"error":{"code":-32603,"message":"Model not found"}`}}},
+		{"not found", "cursor", "gone", []answer{{"initialize", hello}, {"session/load", `"error":{"code":-32602,"message":"Session \"s\" not found"}`}}},
+		{"an error, and listed", "opencode", "refused", []answer{greet, {"session/resume", passing}, firstPage, has}},
+		{"an error, and no list", "opencode", "refused", []answer{greet, {"session/resume", passing}, {"session/list", passing}}},
+		{"an error, and not listed", "opencode", "gone", []answer{greet, {"session/resume", passing}, firstPage, lacks}},
+		{"Hermes has it", "hermes", "open", []answer{greet, has, {"session/resume", `"result":{}`}}},
+		{"Hermes has lost it", "hermes", "gone", []answer{greet, lacks}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			agent, _, started := starting(t, c.provider, engine.Launch{ConversationID: "s"})
+			for _, each := range c.answers {
+				agent.Answer(each.method, each.members)
+			}
+			err, got := started(), "open"
+			if errors.Is(err, engine.ErrConversationGone) {
+				got = "gone"
+			} else if err != nil {
+				got = "refused"
+			}
+			if got != c.want {
+				t.Errorf("got %s (%v), want %s", got, err, c.want)
+			}
+		})
 	}
 }
 
