@@ -71,6 +71,8 @@ func (l *link) follow(event engine.Event) {
 		t.track(func(s *chat.Session) { s.Status, s.RequestedAt = t.status(), chat.Now() })
 	case engine.Told:
 		l.confirmTold()
+	case engine.Deferred:
+		t.Feed.Report("keep a note for the agent", t.addUntold(event.Text))
 	case engine.Wrote:
 		l.confirmTold()
 		l.wrote(event)

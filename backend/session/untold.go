@@ -44,11 +44,16 @@ func (l *link) confirmTold() {
 
 // retell keeps rows that the agent's conversation lacks for its next message. It needs no lock.
 func (t *thread) retell(rows []chat.Message) error {
-	earlier, err := t.Store.Untold(t.id)
-	if err != nil {
-		return err
-	}
 	text := "This conversation was carried on in two places at once, so you have no memory of the part that follows. " +
 		"Take it as said and done.\n\n<missed-conversation>\n" + recordOf(rows) + "\n</missed-conversation>"
+	return t.addUntold(text)
+}
+
+// addUntold adds a text to what the agent has yet to be told, unless it is there already.
+func (t *thread) addUntold(text string) error {
+	earlier, err := t.Store.Untold(t.id)
+	if err != nil || strings.Contains(earlier, strings.TrimSpace(text)) {
+		return err
+	}
 	return t.Store.SaveUntold(t.id, strings.TrimSpace(earlier+"\n\n"+text))
 }

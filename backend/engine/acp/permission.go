@@ -57,12 +57,13 @@ func (p *process) permit(m rpc.Message) {
 				picked = option
 			}
 		}
-		if c.denied = !picked.Exists(); c.denied {
+		c.denied = !picked.Exists()
+		if c.denied {
 			picked = options.Get(`#(kind=="reject_once")`)
-			p.Remember(rpc.DenialNote(decision))
+			p.Defer(rpc.DenialNote(decision))
 			// The protocol takes only the listed answers, so one in the user's own words goes with their next message.
 			if choosing && decision.Allows() {
-				p.Remember("My answer to your question: " + decision.Answers[tool.Questions[0].Text])
+				p.Defer("My answer to your question: " + decision.Answers[tool.Questions[0].Text])
 			}
 		}
 		if !picked.Exists() {

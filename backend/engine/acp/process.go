@@ -27,6 +27,8 @@ type process struct {
 	listed chan struct{}
 
 	busy, stopping bool
+	// told is what went ahead of this turn's message.
+	told []string
 	// block is the id of the text being written, and writing says which message it belongs to.
 	block, writing string
 	calls          map[string]*call
@@ -48,6 +50,7 @@ func (p *process) Send(input engine.Input) error {
 	if input.Verbatim && strings.IndexAny(strings.TrimSpace(input.Text), "/$") == 0 {
 		input.Text = "Message: " + input.Text
 	}
+	p.told = p.Told()
 	blocks, err := p.Compose(input, p.embed)
 	if err != nil {
 		return err
@@ -205,6 +208,9 @@ func (p *process) end(m rpc.Message) {
 		ending = engine.TurnEnded{Ending: engine.Refused, Reason: p.engine.Name + " declined to go on with this request."}
 	case cutShort[reason] != "":
 		p.Emit(engine.Noted{Text: cutShort[reason]})
+	}
+	if ending.Ending == engine.Stopped && p.engine.ForgetsStoppedTurn {
+		p.Defer(p.told...)
 	}
 	p.busy, p.stopping = false, false
 	clear(p.calls)

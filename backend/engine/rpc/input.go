@@ -13,14 +13,20 @@ import (
 func (l *Link) Tell(text string) error {
 	l.Lock()
 	defer l.Unlock()
-	l.Remember(text)
+	l.told = append(l.told, text)
 	return nil
 }
 
-// Remember is Tell for a caller that holds the lock.
-func (l *Link) Remember(text string) {
-	if text != "" {
-		l.told = append(l.told, text)
+// Told lists the texts that wait for the next message. The lock must be held.
+func (l *Link) Told() []string { return l.told }
+
+// Defer asks the session to keep texts for the next message, since this process may have ended by
+// then. The lock must be held.
+func (l *Link) Defer(texts ...string) {
+	for _, text := range texts {
+		if text != "" {
+			l.Emit(engine.Deferred{Text: text})
+		}
 	}
 }
 
