@@ -40,6 +40,9 @@ func Repository() string {
 
 // Claude is the path of the pinned Claude Code binary.
 func Claude() string {
+	if copied := os.Getenv(claudeVariable); copied != "" {
+		return copied
+	}
 	arch := map[string]string{"amd64": "x64", "arm64": "arm64"}[runtime.GOARCH]
 	return filepath.Join(Repository(), "tests/cli/node_modules/@anthropic-ai", "claude-code-"+runtime.GOOS+"-"+arch, "claude")
 }

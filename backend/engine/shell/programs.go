@@ -11,7 +11,7 @@ import (
 // readers only read, whatever their arguments.
 var readers = strings.Fields(`: [ basename cat cksum cmp column comm cut df diff dirname du echo egrep exit expand expr false
 	fgrep fold free grep head hexdump id jq ls lsof md5 md5sum nl nproc od paste pgrep printenv printf ps pwd readlink realpath
-	return break continue rev seq set sha1sum sha256sum shasum sleep stat strings tac tail test tr true type uname uptime wait wc
+	return break continue rev seq set yes sha1sum sha256sum shasum sleep stat strings tac tail test tr true type uname uptime wait wc
 	whereis which whoami zcat`)
 
 // writingOptions lists the programs that only read unless they get one of these options.
