@@ -208,6 +208,8 @@ func (r *narrator) results(e entry) {
 		switch row.Tool.Kind {
 		case chat.EditTool:
 			returned.Edits = editsOf(result, r.folder)
+		case chat.QuestionTool:
+			*row.Tool = row.Tool.Answered(answersOf(result))
 		case chat.AgentTool:
 			row.agentID = result.Get("agentId").Str
 		}
