@@ -5,14 +5,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
-	_ "image/gif" // Registers the format with package image, as do the next three.
+	_ "image/gif" // Registers the format with package image.
 	"image/jpeg"
-	_ "image/png"
+	_ "image/png" // Likewise.
 	"io"
 	"slices"
 
 	"github.com/gabriel-vasile/mimetype"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // Likewise.
 
 	"github.com/asides-app/asides/backend/chat"
 )

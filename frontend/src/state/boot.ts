@@ -32,7 +32,10 @@ function listen() {
     if (sessionId === useTranscript.getState().sessionId) openTranscript(sessionId, useTranscript.getState().target);
   });
   onEvent("settings:changed", receiveSettings);
-  onEvent("app:problem", ({ problem }) => problem && toast(problem, { tone: "error", sessionId: null }));
+  onEvent("app:problem", ({ problem }) => {
+    if (problem) toast(problem, { tone: "error", sessionId: null, cause: "app:problem" });
+    else dismissToasts({ cause: "app:problem" });
+  });
   onEvent("app:open", ({ sessionId }) => showSession(sessionId));
   window.addEventListener("focus", reportView);
   window.addEventListener("blur", reportView);

@@ -9,9 +9,11 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, initially: bo
   const [away, setAway] = useState(!initially);
   const follow = useMemo(() => {
     let on = initially;
+    // A view that opens at a message seems to be at the end until its rows are measured, and must stay there all the same.
+    let anchored = !initially;
     let last = { top: 0, height: 0 };
     const turn = (next: boolean) => {
-      on = next;
+      on = next && !anchored;
       setAway(!next);
     };
     const atEnd = (box: HTMLElement, slack = AT_END_PIXELS) =>
@@ -29,7 +31,11 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, initially: bo
     return {
       isOn: () => on,
       resized,
+      release() {
+        anchored = false;
+      },
       start() {
+        anchored = false;
         turn(true);
         resized();
       },
@@ -58,7 +64,14 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, initially: bo
     if (!box) return;
     const observer = new ResizeObserver(follow.resized);
     for (const element of [box, ...box.children]) observer.observe(element);
-    return () => observer.disconnect();
+    const listening = new AbortController();
+    for (const gesture of ["wheel", "pointerdown", "keydown"]) {
+      box.addEventListener(gesture, follow.release, { passive: true, signal: listening.signal });
+    }
+    return () => {
+      observer.disconnect();
+      listening.abort();
+    };
   }, [scroller, follow]);
 
   return { follow, away };
