@@ -73,6 +73,14 @@ func disarm(prose string) string {
 	})
 }
 
+var deeplyNested = regexp.MustCompile(`(?m)^([ \t]*(>|[-+*][ \t]|\d{1,9}[.)][ \t])){40}`)
+
+// tangled reports whether a message has the shapes over which the parser's time grows with the square of their number.
+func tangled(message string) bool {
+	const mostLinks = 2000
+	return strings.Count(message, "](")+strings.Count(message, "]:") > mostLinks || deeplyNested.MatchString(message)
+}
+
 // inert keeps a message's Markdown, but as the window does, shows its HTML as text and its images as
 // links. It closes a code block that was left open, which would swallow the messages after it.
 func inert(message string) string {
@@ -80,6 +88,9 @@ func inert(message string) string {
 		return message
 	}
 	message = lineEnds.Replace(message)
+	if tangled(message) {
+		return fenced("text", message)
+	}
 	// A paragraph put after the message is the last block, unless a fence has taken it in.
 	source := []byte(message + "\n\n.")
 	document := codeFinder.Parse(text.NewReader(source))

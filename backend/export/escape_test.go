@@ -35,6 +35,15 @@ func TestMessagesKeepTheirMarkdownButNoHTMLOrImages(t *testing.T) {
 	}
 }
 
+func TestMessageThatWouldHoldUpTheParserIsPutInACodeBlock(t *testing.T) {
+	for _, unit := range []string{"- ", "> ", "[a](", "[a]: b\n"} {
+		message := "``` ````\n" + strings.Repeat(unit, 50_000) + "<b>"
+		if got := inert(message); got != "`````text\n"+message+"\n`````" {
+			t.Errorf("many of %q become %.40q", unit, got)
+		}
+	}
+}
+
 func FuzzMessageStaysTextAndInItsPlace(f *testing.F) {
 	for message := range messages {
 		f.Add(message)

@@ -199,14 +199,19 @@ func (p *page) block(text string) {
 	put(p.out, strings.TrimSpace(p.quote), "\n")
 }
 
-// fence uses more backticks than any run in the text.
 func (p *page) fence(language, text string) {
-	if text == "" {
-		return
+	if text != "" {
+		p.block(fenced(language, text))
 	}
+}
+
+// fenced makes a code block, with more backticks than any run in the text.
+func fenced(language, text string) string {
 	marks := "```"
-	for at := strings.Index(text, marks); at >= 0; at = strings.Index(text, marks) {
-		marks = text[at:len(text)-len(strings.TrimLeft(text[at:], "`"))] + "`"
+	for _, after, found := strings.Cut(text, marks); found; {
+		rest := strings.TrimLeft(after, "`")
+		marks += strings.Repeat("`", len(after)-len(rest)+1)
+		_, after, found = strings.Cut(rest, marks)
 	}
-	p.block(marks + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + marks)
+	return marks + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + marks
 }
