@@ -14,6 +14,8 @@ Linux-build)
 	pkg-config --exists webkit2gtk-4.1 2>/dev/null || missing="$missing libwebkit2gtk-4.1-dev"
 	;;
 Linux-test)
+	want git git
+	want pgrep procps
 	want Xvfb xvfb
 	want xauth xauth
 	want xdotool xdotool

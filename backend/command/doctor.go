@@ -16,6 +16,7 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine/child"
 	"github.com/asides-app/asides/backend/engine/claude"
+	"github.com/asides-app/asides/backend/engine/seal"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/backend/store"
@@ -30,15 +31,15 @@ type finding struct{ mark, subject, detail string }
 
 func (p Program) doctor() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the agent CLIs, the sign-in, the keyring and the database", Args: cobra.NoArgs,
-		Long: "Check the agent CLIs, the sign-in, the keyring and the database. It calls no model and changes nothing.\n" +
+		Use: "doctor", Short: "Check the agent CLIs, the sign-in, the keyring, the database and the asides' seal", Args: cobra.NoArgs,
+		Long: "Check the agent CLIs, the sign-in, the keyring, the database and the asides' seal. It calls no model and changes nothing.\n" +
 			"The exit status is 1 if a check fails. Lines marked -- are about things that Asides can do without.",
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(command.Context(), 30*time.Second)
 			defer cancel()
 			host := child.NewHost(os.Environ())
 			defer host.Close()
-			checks := []func() finding{func() finding { return checkSignIn(ctx, host) }, checkKeyring, p.checkDatabase}
+			checks := []func() finding{func() finding { return checkSignIn(ctx, host) }, checkKeyring, p.checkDatabase, func() finding { return p.checkSeal(host) }}
 			for _, offered := range provider.All() {
 				if offered.Vendor == nil {
 					checks = append(checks, func() finding { return checkProgram(ctx, host, offered) })
@@ -109,6 +110,27 @@ func checkSignIn(ctx context.Context, host *child.Host) finding {
 		return finding{good, subject, "Claude Code is signed in to a subscription."}
 	}
 	return finding{good, subject, "Claude Code has a key or a cloud account."}
+}
+
+// checkSeal makes a view of an empty folder. It keeps the layers where the app would, since the file system matters.
+func (p Program) checkSeal(host *child.Host) finding {
+	const subject = "Seal"
+	scratch, err := os.MkdirTemp(p.Data, "doctor")
+	if err != nil {
+		scratch, err = os.MkdirTemp("", "asides-doctor")
+	}
+	if err != nil {
+		return finding{bad, subject, err.Error()}
+	}
+	defer os.RemoveAll(scratch)
+	project := filepath.Join(scratch, "project")
+	if err := os.Mkdir(project, 0o700); err != nil {
+		return finding{bad, subject, err.Error()}
+	}
+	if problem := seal.Check(host, scratch, seal.Plan{Working: project}); problem != "" {
+		return finding{optional, subject, "None, so an aside works on your real files, and asks before it writes. " + problem}
+	}
+	return finding{good, subject, "An aside runs in a private copy of the project."}
 }
 
 func checkKeyring() finding {

@@ -19,3 +19,7 @@ deb:
 contents:
   - { src: build/bin/stage/bin/asides, dst: /usr/bin/asides }
   - { src: build/bin/stage/share, dst: /usr/share, type: tree }
+  - { src: build/linux/apparmor-profile, dst: /usr/share/asides/apparmor-profile, file_info: { mode: 0644 } }
+scripts:
+  postinstall: build/linux/postinst
+  postremove: build/linux/postrm

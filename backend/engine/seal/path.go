@@ -28,6 +28,9 @@ func resolveParent(path string) string {
 // resolveBeneath is Resolve in a tree of files that is reached through a prefix.
 func resolveBeneath(prefix, path string) string {
 	const mostLinks = 40
+	if path == "" {
+		return ""
+	}
 	resolved, names := splitPath(path)
 	for links := 0; len(names) > 0; {
 		next := filepath.Join(resolved, names[0])
