@@ -20,6 +20,7 @@ type Program struct {
 func (p Program) Root() *cobra.Command {
 	// On Windows, cobra would refuse to run when the app is opened from Explorer.
 	cobra.MousetrapHelpText = ""
+	attachConsole()
 	root := &cobra.Command{
 		Use:   "asides [DIR]",
 		Short: "Work with coding agents, and ask side questions that they never remember",
@@ -31,6 +32,7 @@ func (p Program) Root() *cobra.Command {
 		// Once the arguments have passed, an error is no reason to print the usage.
 		PersistentPreRun: func(command *cobra.Command, _ []string) { command.SilenceUsage = true },
 		RunE: func(_ *cobra.Command, args []string) error {
+			detachConsole()
 			if len(args) == 0 {
 				return p.Open("")
 			}

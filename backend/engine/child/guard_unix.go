@@ -45,10 +45,17 @@ func startGuard(tag string) (end func(), err error) {
 // detached keeps a program away from the app's terminal and its signals.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func adopt(int) {}
+// startOwned starts a program so that sweep can find it and all that it starts.
+func startOwned(cmd *exec.Cmd, tag string) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	mark(cmd.Process.Pid, tag)
+	return nil
+}
 
 // terminate signals the whole group, since the program may be a launcher for the real one.
-func terminate(process *os.Process) { _ = syscall.Kill(-process.Pid, syscall.SIGTERM) }
+func terminate(process *os.Process, _ string) { _ = syscall.Kill(-process.Pid, syscall.SIGTERM) }
 
 func loginShell(configured string) string {
 	if runtime.GOOS == "darwin" {

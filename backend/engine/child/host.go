@@ -78,13 +78,26 @@ func (h *Host) Find(name string) (path string, found bool) {
 
 // path is the PATH that programs get: they need their own tools, such as node, as much as the app needs them.
 func (h *Host) path() string {
-	folders := filepath.SplitList(h.Getenv("PATH"))
-	for _, folder := range filepath.SplitList(h.loginPath()) {
-		if !slices.Contains(folders, folder) {
-			folders = append(folders, folder)
+	merged := mergePaths(filepath.SplitList(h.Getenv("PATH")), filepath.SplitList(h.loginPath()))
+	return strings.Join(merged, string(os.PathListSeparator))
+}
+
+var systemFolders = []string{"/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"}
+
+// mergePaths puts the login shell's folders ahead of the system's, so that a launch from the desktop
+// finds the same git, node and python as a terminal. What the app was given ahead of the system's
+// folders, such as a virtual environment, stays first.
+func mergePaths(own, login []string) (merged []string) {
+	firstSystem := slices.IndexFunc(own, func(folder string) bool { return slices.Contains(systemFolders, folder) })
+	if firstSystem < 0 {
+		firstSystem = len(own)
+	}
+	for _, folder := range slices.Concat(own[:firstSystem], login, own[firstSystem:]) {
+		if !slices.Contains(merged, folder) {
+			merged = append(merged, folder)
 		}
 	}
-	return strings.Join(folders, string(os.PathListSeparator))
+	return merged
 }
 
 func (h *Host) askLoginShell() string {

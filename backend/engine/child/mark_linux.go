@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,6 +22,13 @@ func mark(pid int, tag string) {
 	number, _ := strconv.ParseUint(tag, 16, 64) // A tag is hexadecimal.
 	// This fails only if the program has already ended.
 	_ = unix.Prlimit(pid, unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: number, Max: number}, nil)
+	// A script may have started the real program in the moment before.
+	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/children", pid, pid))
+	for field := range strings.FieldsSeq(string(children)) {
+		if child, err := strconv.Atoi(field); err == nil {
+			mark(child, tag)
+		}
+	}
 }
 
 var hardLockLimit = regexp.MustCompile(`Max file locks +\S+ +(\d+)`)

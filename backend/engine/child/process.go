@@ -90,12 +90,10 @@ func (h *Host) start(name, tag string, cmd *exec.Cmd) (*Process, error) {
 		return nil, err
 	}
 	p.stdout, p.cmd.Stdout = reader, writer
-	if err := errors.Join(p.cmd.Start(), writer.Close()); err != nil {
+	if err := errors.Join(startOwned(cmd, tag), writer.Close()); err != nil {
 		_ = reader.Close()
 		return nil, fmt.Errorf("%s could not be started: %w", name, err)
 	}
-	adopt(p.cmd.Process.Pid)
-	mark(p.cmd.Process.Pid, tag)
 	p.input = newOutbox(stdin)
 	go func() {
 		p.err = p.cmd.Wait()
@@ -172,7 +170,7 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // an agent finishes its turn first, and spends meanwhile. With all, whatever it started ends too.
 func (p *Process) End(all bool) {
 	if !p.hasExited() {
-		terminate(p.cmd.Process)
+		terminate(p.cmd.Process, p.tag)
 	}
 	select {
 	case <-p.exited:

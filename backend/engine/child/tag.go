@@ -20,35 +20,6 @@ func newHostTag() string { return fmt.Sprintf("4%09x", rand.Uint64N(1<<36)) }
 
 func (h *Host) newTag() string { return fmt.Sprintf("%s%06x", h.tag, h.started.Add(1)%(1<<24)) }
 
-// sweep kills the processes whose tag starts with the given one, and their descendants, which may
-// have cleared their environment. It goes round again, since one may have forked meanwhile.
-func sweep(tag string) {
-	for range 100 {
-		doomed := tagged(tag)
-		if len(doomed) == 0 {
-			return
-		}
-		kill(withDescendants(doomed))
-		time.Sleep(5 * time.Millisecond)
-	}
-}
-
-func kill(pids []int32) {
-	for _, pid := range pids {
-		_ = (&process.Process{Pid: pid}).Kill() // It may have ended by itself.
-	}
-}
-
-func tagged(tag string) (found []int32) {
-	pids, _ := process.Pids()
-	for _, pid := range pids {
-		if hasTag(pid, tag) {
-			found = append(found, pid)
-		}
-	}
-	return found
-}
-
 func hasTag(pid int32, tag string) bool {
 	if strings.HasPrefix(markOf(pid), tag) {
 		// A zombie keeps its mark, and can't be killed again.
@@ -68,18 +39,4 @@ func (h *Host) Foreign(pid int32, by time.Time) bool {
 	began, err := other.CreateTime()
 	status, _ := other.Status() // Windows gives none, and has no zombies.
 	return err == nil && !slices.Contains(status, process.Zombie) && began <= by.Add(drift).UnixMilli() && !hasTag(pid, h.tag)
-}
-
-func withDescendants(family []int32) []int32 {
-	children := map[int32][]int32{}
-	pids, _ := process.Pids()
-	for _, pid := range pids {
-		if parent, err := (&process.Process{Pid: pid}).Ppid(); err == nil && !slices.Contains(family, pid) {
-			children[parent] = append(children[parent], pid)
-		}
-	}
-	for i := 0; i < len(family); i++ {
-		family = append(family, children[family[i]]...)
-	}
-	return family
 }
