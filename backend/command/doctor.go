@@ -87,6 +87,11 @@ func checkProgram(ctx context.Context, host *child.Host, offered provider.Provid
 		return finding{failed, offered.Name, process.Cause().Error()}
 	}
 	process.End(true)
+	if offered.Engine == provider.ClaudeCode {
+		if err := claude.CheckVersion(path, string(said)); err != nil {
+			return finding{failed, offered.Name, chat.Explain(err)}
+		}
+	}
 	return finding{good, offered.Name, fmt.Sprintf("%s, at %s", chat.Headline(string(said), 60), path)}
 }
 

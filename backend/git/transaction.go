@@ -142,10 +142,9 @@ func (r replacement) remove() error {
 	if err := r.folder.Remove(r.path); err != nil {
 		return err
 	}
-	for parent := filepath.Dir(r.path); parent != "."; parent = filepath.Dir(parent) {
-		if r.folder.Remove(parent) != nil {
-			break
-		}
+	parent := filepath.Dir(r.path)
+	for parent != "." && r.folder.Remove(parent) == nil {
+		parent = filepath.Dir(parent)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ import (
 	"github.com/asides-app/asides/backend/git"
 )
 
-// OffVariable, set to anything in the user's environment, makes the app act as if the system had no views.
+// OffVariable makes the app act as if the system had no views, when the user's environment sets it to anything.
 const OffVariable = "ASIDES_NO_SEAL"
 
 // View is what one program sees. Where a view can't be made it covers nothing, and the program runs as any other.
