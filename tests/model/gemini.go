@@ -13,9 +13,9 @@ import (
 func (r *Request) parseGemini() []part {
 	r.Model, _, _ = strings.Cut(path.Base(r.Path), ":")
 	r.MaxTokens = math.MaxInt32
-	parts := []part{{identity: r.Model}, newPart("system", r.Get("systemInstruction"))}
+	parts := []part{{identity: r.Model}, r.newPart("system", r.Get("systemInstruction"))}
 	for _, content := range r.Get("contents").Array() {
-		parts = append(parts, newPart("content", content))
+		parts = append(parts, r.newPart("content", content))
 		if len(content.Get("parts.#.functionResponse").Array()) > 0 {
 			r.Round++
 		} else if content.Get("role").Str == "user" {

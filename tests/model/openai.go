@@ -13,9 +13,9 @@ import (
 // parseResponses reads a request of OpenAI's Responses API, whose cache needs no breakpoints.
 func (r *Request) parseResponses() []part {
 	r.Model, r.MaxTokens = r.Get("model").Str, math.MaxInt32
-	parts := []part{{identity: r.Model}, newPart("system", r.Get("instructions"))}
+	parts := []part{{identity: r.Model}, r.newPart("system", r.Get("instructions"))}
 	for _, item := range r.Get("input").Array() {
-		parts = append(parts, newPart("item", item))
+		parts = append(parts, r.newPart("item", item))
 		if strings.HasSuffix(item.Get("type").Str, "_call_output") {
 			r.Round++
 		}

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/asides-app/asides/backend/chat"
 )
 
 // Request is one request as the server received it.
@@ -23,7 +21,15 @@ type Request struct {
 	Prompt string `json:"prompt"`
 	Round  int    `json:"round"`
 	// Usage is what the request is billed. Its output grows as the reply is written.
-	Usage chat.Usage `json:"usage"`
+	Usage Usage `json:"usage"`
+	// Fast doubles the price of that usage. Searches counts the web searches that the service ran.
+	Fast     bool `json:"fast"`
+	Searches int  `json:"searches"`
+	// Advisor is the model that the service consulted, if any.
+	Advisor      string `json:"advisor"`
+	AdvisorUsage Usage  `json:"advisorUsage"`
+	// Status is the code with which the request was rejected; 0 if it was not.
+	Status int `json:"status"`
 	// Ended is set once the reply has been written or the client has gone.
 	Ended bool `json:"ended"`
 }
@@ -35,7 +41,7 @@ func (r Request) Get(path string) gjson.Result { return gjson.Get(r.Body, path) 
 type part struct {
 	identity string
 	tokens   int
-	// ttl is set on a cache breakpoint.
+	// ttl is set on a block that carries a cache mark.
 	ttl time.Duration
 }
 
@@ -45,19 +51,19 @@ func (r *Request) parse() (parts []part) {
 	r.Model, r.MaxTokens = body["model"].String(), int(body["max_tokens"].Int())
 	parts = append(parts, part{identity: r.Model})
 	for _, tool := range body["tools"].Array() {
-		parts = append(parts, newPart("tool", tool))
+		parts = append(parts, r.newPart("tool", tool))
 	}
 	for _, block := range body["system"].Array() {
 		// The API leaves this block out of the cache's key.
 		if !strings.HasPrefix(block.Get("text").Str, "x-anthropic-billing-header") {
-			parts = append(parts, newPart("system", block))
+			parts = append(parts, r.newPart("system", block))
 		}
 	}
-	parts = append(parts, part{identity: body["output_config"].Get("effort").Str})
+	parts = append(parts, part{identity: body["output_config"].Get("effort").Str + body["thinking"].Get("budget_tokens").Raw + body["speed"].Str})
 	for _, message := range body["messages"].Array() {
 		role, results := message.Get("role").Str, false
 		for _, block := range message.Get("content").Array() {
-			parts = append(parts, newPart(role, block))
+			parts = append(parts, r.newPart(role, block))
 			results = results || block.Get("type").Str == "tool_result"
 			if text, _ := textOf(block); role == "user" && written(text) {
 				r.Prompt, r.Round, results = text, 0, false
@@ -83,7 +89,7 @@ func textOf(block gjson.Result) (text string, ok bool) {
 	return block.Get("text").Str, block.Get("type").Str == "text"
 }
 
-func newPart(role string, block gjson.Result) part {
+func (r *Request) newPart(role string, block gjson.Result) part {
 	var p part
 	if text, ok := textOf(block); ok {
 		// A CLI ends a block with a newline when it joins another to it.
@@ -96,10 +102,7 @@ func newPart(role string, block gjson.Result) part {
 			return true
 		})
 	}
-	p.identity, p.tokens = role+p.identity, chat.Tokens(p.identity)
-	if block.Get("type").Str == "image" {
-		p.tokens = 1500
-	}
+	p.identity, p.tokens = role+p.identity, blockTokens(r.Model, block)
 	if control := block.Get("cache_control"); block.IsObject() && control.Exists() {
 		if p.ttl = 5 * time.Minute; control.Get("ttl").Str == "1h" {
 			p.ttl = time.Hour

@@ -1,4 +1,5 @@
-// Package model is a scripted Messages API. It records what it is sent, and simulates the prefix cache.
+// Package model is a scripted Messages API. It records what it is sent, and bills it by
+// rules of its own: it uses none of the product's code.
 package model
 
 import "strings"
@@ -16,8 +17,16 @@ type Rule struct {
 // Reply is one response of the model.
 type Reply struct {
 	Thinking string `json:"thinking,omitempty"`
-	Text     string `json:"text,omitempty"`
-	Tools    []Tool `json:"tools,omitempty"`
+	// Hidden is a number of tokens of thinking whose text is not sent. Its progress is, unless Silent.
+	Hidden int    `json:"hidden,omitempty"`
+	Silent bool   `json:"silent,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Tools  []Tool `json:"tools,omitempty"`
+	// Searches is the number of web searches that the service runs. With Advise it consults the advisor, if the request has one.
+	Searches int  `json:"searches,omitempty"`
+	Advise   bool `json:"advise,omitempty"`
+	// LateUsage gives the split between cached and other input only at the end, as Kimi does.
+	LateUsage bool `json:"lateUsage,omitempty"`
 	// Endless goes on writing after Text until max_tokens.
 	Endless bool `json:"endless,omitempty"`
 	// Chunk is the number of characters in a delta, 24 if unset, and PauseMillis the wait before each.
@@ -30,6 +39,11 @@ type Reply struct {
 	// Status fails the request with that code and the message Error.
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`
+	// After the text, Cut drops the connection, and Overload sends an error in the stream.
+	Cut      bool `json:"cut,omitempty"`
+	Overload bool `json:"overload,omitempty"`
+	// Retried replaces this reply for the requests that repeat one that it has answered.
+	Retried *Reply `json:"retried,omitempty"`
 }
 
 // Tool is a call that the model makes.

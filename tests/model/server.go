@@ -24,14 +24,16 @@ type Server struct {
 	rules    []Rule
 	requests []*Request
 	cache    cache
-	gates    map[string]chan struct{}
+	// markLimit is the number of cache marks that a request may have.
+	markLimit int
+	gates     map[string]chan struct{}
 	// changed is closed and replaced whenever a request begins or ends.
 	changed chan struct{}
 }
 
 // New makes a Server with an empty cache.
 func New() *Server {
-	s := &Server{ServeMux: http.NewServeMux(), cache: cache{}, gates: map[string]chan struct{}{}, changed: make(chan struct{})}
+	s := &Server{ServeMux: http.NewServeMux(), cache: cache{}, markLimit: mostMarks, gates: map[string]chan struct{}{}, changed: make(chan struct{})}
 	s.speak("POST /v1/messages", (*Request).parse, (*response).writeMessage)
 	s.speak("POST /v1/responses", (*Request).parseResponses, (*response).writeResponses)
 	s.speak("POST /v1beta/models/{call}", (*Request).parseGemini, (*response).writeGemini)
@@ -78,6 +80,13 @@ func (s *Server) NeverCache() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cache = nil
+}
+
+// LimitMarks makes the server reject a request with more cache marks, as a gateway that adds one of its own does.
+func (s *Server) LimitMarks(most int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.markLimit = most
 }
 
 func (s *Server) gate(name string) chan struct{} {
@@ -160,12 +169,16 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, parse func(*Requ
 	}
 	request.Body = string(body)
 	parts := parse(request)
-	out := &response{server: s, request: request, w: w, ctx: r.Context()}
+	out := &response{server: s, request: request, w: w, ctx: r.Context(), written: tokenizerOf(request.Model)}
 	s.change(func() {
 		s.requests = append(s.requests, request)
 		out.reply = s.reply(*request)
-		if out.reply.Status == 0 {
-			request.Usage = s.cache.bill(parts)
+		if reason := checkMarks(parts, s.markLimit); reason != "" {
+			out.reply = Reply{Status: http.StatusBadRequest, Error: reason}
+		}
+		request.Status, request.Fast = out.reply.Status, out.reply.Speed == "fast"
+		if request.Status == 0 {
+			request.Usage = s.cache.bill(request.Model, parts)
 		}
 		if out.reply.Gate != "" {
 			out.gate = s.gate(out.reply.Gate)
@@ -182,9 +195,20 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, parse func(*Requ
 
 func (s *Server) reply(request Request) Reply {
 	for _, rule := range slices.Backward(s.rules) {
-		if reply, ok := rule.reply(request); ok {
+		reply, ok := rule.reply(request)
+		if ok && reply.Retried != nil && s.repeats(request) {
+			return *reply.Retried
+		}
+		if ok {
 			return reply
 		}
 	}
 	return Say(fmt.Sprintf("Answer %d.", len(s.requests)))
+}
+
+// repeats reports whether the newest request was made before.
+func (s *Server) repeats(request Request) bool {
+	return slices.ContainsFunc(s.requests[:len(s.requests)-1], func(earlier *Request) bool {
+		return earlier.Prompt == request.Prompt && earlier.Round == request.Round && earlier.Status == 0
+	})
 }
