@@ -12,6 +12,7 @@ import (
 
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/aside"
+	"github.com/asides-app/asides/backend/attach"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/control"
 	"github.com/asides-app/asides/backend/engine/child"
@@ -93,6 +94,7 @@ func Open(options Options) (_ *Backend, err error) {
 		return nil, err
 	}
 	b.closers = append(b.closers, b.Sessions.Close)
+	b.Feed.Report("move sessions off retired models", b.leaveRetiredModels())
 	b.Asides, err = aside.Open(ctx, aside.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Sessions.CatchUp, IdleAfter: idle})
 	if err != nil {
 		return nil, err
@@ -180,11 +182,15 @@ func (b *Backend) Export(id string, options export.Options, path string) error {
 
 // Attach stores a file for a session's next message.
 func (b *Backend) Attach(sessionID string, read func() (chat.File, error)) (chat.Attachment, error) {
-	if _, err := b.Feed.Session(sessionID); err != nil {
+	current, err := b.Feed.Session(sessionID)
+	if err != nil {
 		return chat.Attachment{}, err
 	}
 	file, err := read()
 	if err != nil {
+		return chat.Attachment{}, err
+	}
+	if err := attach.CheckFits(file.Attachment, current.Context.Window); err != nil {
 		return chat.Attachment{}, err
 	}
 	return file.Attachment, b.Store.SaveFile(sessionID, file)

@@ -12,6 +12,7 @@ import (
 	"github.com/asides-app/asides/backend/attach"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/tests/model"
+	"github.com/asides-app/asides/tests/sample"
 )
 
 func TestMainThreadNeverLearnsOfAnAside(t *testing.T) {
@@ -171,7 +172,7 @@ func (r *rig) attach(name string, data []byte) string {
 
 func (r *rig) attachAll(word string) []string {
 	png, _ := base64.StdEncoding.DecodeString(pixel)
-	return []string{r.attach("dot.png", png), r.attach("paper.pdf", []byte("%PDF-1.4\n%%EOF\n")), r.attach("notes.txt", []byte(word))}
+	return []string{r.attach("dot.png", png), r.attach("paper.pdf", sample.PDF(1)), r.attach("notes.txt", []byte(word))}
 }
 
 func TestAttachmentsReachTheModelFromMainMessagesAndAsidesAlike(t *testing.T) {

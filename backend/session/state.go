@@ -30,6 +30,19 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 		if s.Context.Base > event.Tokens {
 			s.Context.Sent = s.Context.Base - event.Tokens
 		}
+	case engine.Returned:
+		if event.ParentID == "" {
+			s.Context.Fresh += chat.Tokens(event.Output)
+		}
+	case engine.Noted:
+		// A command's output joins the conversation, in a wrapping of about this many tokens.
+		const wrapping = 100
+		if s.Context.Sent > 0 {
+			s.Context.Fresh += chat.Tokens(event.Text) + wrapping
+		}
+	case engine.Cleared:
+		s.Tip = ""
+		s.Context = chat.Context{Window: s.Context.Window}
 	case engine.Waiting:
 		s.Activity = event.Text
 	case engine.Granted:
