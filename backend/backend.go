@@ -95,7 +95,9 @@ func Open(options Options) (_ *Backend, err error) {
 	}
 	b.closers = append(b.closers, b.Sessions.Close)
 	b.Feed.Report("move sessions off retired models", b.leaveRetiredModels())
-	b.Asides, err = aside.Open(ctx, aside.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Sessions.CatchUp, IdleAfter: idle})
+	b.Asides, err = aside.Open(ctx, aside.Config{
+		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Sessions.CatchUp, Home: b.Host.Home(), IdleAfter: idle,
+	})
 	if err != nil {
 		return nil, err
 	}

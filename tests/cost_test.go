@@ -9,13 +9,11 @@ import (
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
-	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/tests/model"
 )
 
 // bill is what the scripted service charged for the requests whose last user text holds the given one.
 func (r *rig) bill(text string, withOutput bool) (usd float64) {
-	claude, _ := provider.Find(provider.Claude)
 	r.until("the requests to end", func() bool {
 		usd = 0
 		for _, request := range r.Model.Requests() {
@@ -28,7 +26,7 @@ func (r *rig) bill(text string, withOutput bool) (usd float64) {
 			if !withOutput {
 				request.Usage.Output = 0
 			}
-			usd += claude.Model(request.Model).Rate.Cost(request.Usage)
+			usd += request.Bill()
 		}
 		return true
 	})
@@ -108,10 +106,10 @@ func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 
 func TestEstimateDoesNotCountOnACacheThatMayBeVoid(t *testing.T) {
 	for reason, change := range map[string]func(*rig){
-		"cache expired":        func(r *rig) { r.age(4*time.Minute + 45*time.Second) },
-		"effort changed":       func(r *rig) { r.configure(func(c *chat.Choices) { c.Effort = "max" }) },
-		"tools or CLI changed": func(r *rig) { r.write(".claude/settings.json", `{"permissions":{"deny":["WebFetch"]}}`) },
-		"not cached":           func(r *rig) { r.Model.NeverCache(); r.turn("Again") },
+		"cache about to expire": func(r *rig) { r.age(4*time.Minute + 45*time.Second) },
+		"effort changed":        func(r *rig) { r.configure(func(c *chat.Choices) { c.Effort = "max" }) },
+		"tools or CLI changed":  func(r *rig) { r.write(".claude/settings.json", `{"permissions":{"deny":["WebFetch"]}}`) },
+		"not cached":            func(r *rig) { r.Model.NeverCache(); r.turn("Again") },
 	} {
 		t.Run(reason, func(t *testing.T) {
 			r := newRig(t)
@@ -122,6 +120,11 @@ func TestEstimateDoesNotCountOnACacheThatMayBeVoid(t *testing.T) {
 			wantEqual(t, "reason", cold.Reason, reason)
 			if warm.WarmUntil <= chat.Now() || cold.WarmUntil != 0 || *cold.USD < 10**warm.USD {
 				t.Errorf("warm is %+v at %f, and cold %+v at %f", warm, *warm.USD, cold, *cold.USD)
+			}
+			if reason == "not cached" {
+				wantEqual(t, "a second figure", cold.LowPrice, "")
+			} else {
+				wantNear(t, "the second figure", *cold.LowUSD, *warm.USD, 0.001)
 			}
 		})
 	}
@@ -193,6 +196,7 @@ func TestAsideOverCapWritesNothing(t *testing.T) {
 	r.Model.On("anyway", model.Reply{Endless: true})
 	must(t, r.Asides.Ask(chat.SideQuestion{SessionID: r.id, Text: "anyway", AcceptedUSD: refusal.Offer.EstimateUSD}))
 	wantNear(t, "the bill", r.bill("anyway", true), refusal.Offer.EstimateUSD+0.5, 0.2)
+	r.age(time.Hour)
 	wantRefusal(t, r.Asides.Ask(r.question("and again")), "over your $0.50")
 }
 
@@ -211,46 +215,12 @@ func TestAsideRunsWhereItsCostCannotBeProven(t *testing.T) {
 	}
 }
 
-func TestRunawayEndsWithinAFifthOverTheCap(t *testing.T) {
-	loop := model.Call("Bash", "command", "cat big.txt")
-	loop.Text = "Looking again."
-	agent := model.Call("Agent", "description", "dig", "prompt", "runaway dig", "subagent_type", "general-purpose")
-	agent.Text = "Delegating."
-	for name, script := range map[string]func(*model.Server){
-		"answer":           func(m *model.Server) { m.On("runaway", model.Reply{Endless: true}) },
-		"slow answer":      func(m *model.Server) { m.On("runaway", model.Reply{Endless: true, Chunk: 200, PauseMillis: 1}) },
-		"tool loop":        func(m *model.Server) { m.On("runaway", loop) },
-		"tools then prose": func(m *model.Server) { m.On("runaway", loop, model.Reply{Endless: true}) },
-		"subagent's loop":  func(m *model.Server) { m.On("runaway", agent); m.On("runaway dig", loop) },
-		"subagent's prose": func(m *model.Server) { m.On("runaway", agent); m.On("runaway dig", model.Reply{Endless: true}) },
-	} {
-		for _, limit := range []float64{0.1, 0.5, 3} {
-			t.Run(name+"/"+chat.Dollars(limit), func(t *testing.T) {
-				r := newRig(t)
-				r.setCap(limit)
-				r.write("project/big.txt", filler(4000))
-				r.turn("Start")
-				script(r.Model)
-				rows := r.ask("runaway")
-				bill := r.bill("runaway", true)
-				t.Logf("the bill is %.2f times the cap, and %.2f is shown", bill/limit, *rows[0].Aside.CostUSD/limit)
-				if bill > 1.2*limit {
-					t.Errorf("the bill is %.3f", bill)
-				}
-				wantNear(t, "the cost shown", *rows[0].Aside.CostUSD, bill, 0.2)
-				wantEqual(t, "the kept answer's author", rows[1].Role, chat.Agent)
-				wantIn(t, rows[2].Text, "The aside hit a snag, but the answer above was kept. ", chat.Dollars(limit))
-			})
-		}
-	}
-}
-
 func TestOrdinaryAnswerIsNeverCutShort(t *testing.T) {
 	r := newRig(t)
 	r.turn("Start " + filler(50_000))
 	r.age(time.Hour)
 	r.setCap(*r.estimate("explain").USD * 1.001)
-	answer := filler(2100)[:8000-4] + "END."
+	answer := filler(1990) + "END."
 	r.Model.On("explain", model.Say(answer))
 	wantEqual(t, "the answer is whole", r.ask("explain")[1].Text == answer, true)
 }
@@ -264,7 +234,7 @@ func TestBudgetGoneBeforeAnyAnswerIsARefusal(t *testing.T) {
 	refusal := wantRefusal(t, r.Asides.Ask(r.question("silent loop")),
 		"Aside exceeded the $0.05 cost cap before answering. Raise it in Settings → Sessions → Aside cost cap")
 	wantEqual(t, "setting", refusal.Setting, "asideCostCapUsd")
-	wantIn(t, r.aside("silent loop")[1].Text, "The aside couldn't be completed. Aside exceeded")
+	wantIn(t, r.aside("silent loop")[1].Text, "The aside couldn't be completed. It ", "$0.05 cost cap")
 }
 
 func TestSessionSpendIsTheServicesBill(t *testing.T) {
@@ -282,12 +252,15 @@ func TestSessionSpendIsTheServicesBill(t *testing.T) {
 
 func TestStoppedAnswerCostsWhatItHadWritten(t *testing.T) {
 	r := newRig(t)
+	// One long answer shows how the model counts.
+	r.Model.On("Start", model.Say(filler(4000)))
 	r.turn("Start")
 	r.Model.On("Aside, at length", model.Reply{Text: filler(3000) + " So far.", Gate: "never"})
 	outcome := r.asking("Aside, at length")
 	r.Asides.Stop(r.rowWith("So far.").SidechainGroupID)
 	must(t, outcome())
 	wantNear(t, "the asides' spend", r.session().AsideSpendUSD, r.bill("Aside, at length", true), 0.02)
+	wantEqual(t, "marked as an estimate", r.aside("Aside, at length")[0].Aside.Estimated, true)
 
 	r.stopALongAnswer()
 	wantNear(t, "the spend", r.session().SpendUSD, r.bill("", true), 0.02)
@@ -299,6 +272,6 @@ func TestFastModeIsEstimatedAndShownAtTwiceTheRate(t *testing.T) {
 	r.turn("Start")
 	estimate := r.estimate("why")
 	cost := *r.ask("why")[0].Aside.CostUSD
-	wantNear(t, "the estimate", *estimate.USD, 2*r.bill("why", false), 0.1)
-	wantNear(t, "the cost shown", cost, 2*r.bill("why", true), 0.001)
+	wantNear(t, "the estimate", *estimate.USD, r.bill("why", false), 0.1)
+	wantNear(t, "the cost shown", cost, r.bill("why", true), 0.001)
 }

@@ -336,12 +336,14 @@ func wantRefusal(t testing.TB, err error, parts ...string) chat.Refusal {
 	return *refusal
 }
 
-// filler is varied text of about so many tokens.
+// filler is varied text for which the scripted model bills about so many tokens, on a current Claude model.
 func filler(tokens int) string {
 	words := strings.Fields("the parser reads each line then builds a tree whose nodes hold names types and spans for later passes to check")
 	var text strings.Builder
-	for i := 0; text.Len() < 4*tokens; i++ {
-		text.WriteString(words[(i*i+i/7)%len(words)] + " ")
+	for i, written := 0, 0; written < tokens; i++ {
+		word := words[(i*i+i/7)%len(words)]
+		text.WriteString(word + " ")
+		written += model.Tokens("claude-opus-5-6", word)
 	}
 	return text.String()
 }

@@ -73,7 +73,6 @@ func TestStaleForkIsNeverUsed(t *testing.T) {
 		`"claude-sonnet-5-6"`:   func(r *rig) { r.configure(func(c *chat.Choices) { c.Model = "sonnet" }) },
 		`"effort":"low"`:        func(r *rig) { r.configure(func(c *chat.Choices) { c.Effort = "low" }) },
 		"Always answer in Urdu": func(r *rig) { r.write("project/CLAUDE.md", "Always answer in Urdu") },
-		"/$0.37":                func(r *rig) { r.setCap(0.37) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			r := settled(t)
@@ -83,6 +82,16 @@ func TestStaleForkIsNeverUsed(t *testing.T) {
 			r.ask("why")
 			wantIn(t, r.request("why").Body, want)
 		})
+	}
+}
+
+func TestWaitingForkIsReplacedWhenTheCapChanges(t *testing.T) {
+	r := settled(t)
+	r.Asides.Intend(r.id, true)
+	old := r.standing(nil)
+	r.setCap(0.37)
+	for _, line := range r.standing(old) {
+		wantIn(t, line, "--max-budget-usd 0.37")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/provider"
 )
 
 // Cost prices a response. One whose model has no rate, as when a gateway renames it, is priced as
@@ -16,5 +17,6 @@ func (a Account) Cost(billed engine.Billed, asked string) (usd float64, priced b
 	if rate == nil {
 		return 0, false
 	}
-	return rate.Cost(billed.Usage) * cmp.Or(billed.Multiplier, 1), true
+	usd = rate.Cost(billed.Usage) * cmp.Or(billed.Multiplier, 1)
+	return usd + provider.SearchFee*float64(billed.Searches), true
 }

@@ -2,6 +2,7 @@ package aside
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ type aside struct {
 	asked   time.Time
 	ctx     context.Context
 	cancel  context.CancelFunc
-	// ended takes the first ending, and gone closes when nothing of the aside runs any more.
+	// ended takes a fork's first ending, and gone closes when nothing of the aside runs any more.
 	ended chan engine.TurnEnded
 	gone  chan struct{}
 
@@ -32,7 +33,7 @@ type aside struct {
 	over bool
 	// judged is set once the first response has been compared with the estimate.
 	judged bool
-	rail
+	rows
 }
 
 func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
@@ -41,8 +42,9 @@ func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
 		ended: make(chan engine.TurnEnded, 1), gone: make(chan struct{}),
 	}
 	a.ctx, a.cancel = context.WithCancel(r.ctx)
-	a.rail = newRail(r.Feed, p.session.ID, a.groupID, question.Text, p.attachments, chat.AsideReport{
-		Model: p.model.Name, OtherModel: question.Model != "", Anchor: p.session.Tip, AnchorTokens: p.session.Context.Tokens(),
+	a.rows = newRows(r.Feed, p.session.ID, a.groupID, question.Text, p.attachments, chat.AsideReport{
+		Model: p.model.Name, OtherModel: question.Model != "", AskedModel: question.Model,
+		Anchor: p.session.Tip, AnchorTokens: p.session.Context.Tokens(), Earlier: slices.Concat(p.preamble.groupIDs()...),
 	})
 	return a
 }
@@ -50,46 +52,80 @@ func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
 // run stores the question before it is sent, so that it shows even if no fork can be started.
 func (a *aside) run(question engine.Input) error {
 	r := a.runner
+	if err := a.noteUnfinishedRows(); err != nil {
+		return err
+	}
 	if err := r.Feed.Add(a.question); err != nil {
 		return err
 	}
-	var forked *spare
-	sendErr := fault.Catch(func() (err error) {
-		if forked, err = a.findFork(); err == nil {
-			err = a.ask(forked, question)
-		}
-		return err
-	})
-	if sendErr != nil && a.ctx.Err() == nil {
-		a.mu.Lock()
-		a.end(failure(sendErr))
-		a.mu.Unlock()
-	}
-	var end engine.TurnEnded
-	select {
-	case end = <-a.ended:
-	case <-a.ctx.Done():
-		a.mu.Lock()
-		a.abort(engine.Stopped)
-		a.mu.Unlock()
-		end = <-a.ended
+	forked, end := a.attempt(question)
+	if end.MarkRejected && a.plan.cacheFor > 0 {
+		forked.close()
+		a.dropCacheMark()
+		forked, end = a.attempt(question)
 	}
 	// A fork that was cut off still owes its last bill. One that has finished can end after the answer is shown.
 	if forked != nil {
 		defer forked.close()
-		if end.Ending == engine.Stopped || end.Ending == engine.OverBudget {
+		if end.Ending != engine.Completed {
 			forked.close()
 		}
 	}
 	return a.finish(end)
 }
 
+// noteUnfinishedRows records the main thread's rows whose ends the fork will not see.
+func (a *aside) noteUnfinishedRows() error {
+	if a.plan.session.Status == chat.Idle {
+		return nil
+	}
+	running, err := a.runner.Store.Unfinished()
+	for _, row := range running {
+		if row.SessionID == a.plan.session.ID && row.SidechainGroupID == "" {
+			a.report.Unfinished = append(a.report.Unfinished, row.ID)
+		}
+	}
+	return err
+}
+
+// attempt puts the question to a fork, and waits for its ending. The fork is nil if none was found.
+func (a *aside) attempt(question engine.Input) (forked *waitingFork, end engine.TurnEnded) {
+	err := fault.Catch(func() (err error) {
+		if forked, err = a.findFork(); err != nil {
+			return err
+		}
+		return a.ask(forked, question)
+	})
+	if err != nil && a.ctx.Err() == nil {
+		a.mu.Lock()
+		a.end(failure(err))
+		a.mu.Unlock()
+	}
+	select {
+	case end = <-a.ended:
+	case <-a.ctx.Done():
+		a.mu.Lock()
+		a.abort(engine.TurnEnded{Ending: engine.Stopped})
+		a.mu.Unlock()
+		end = <-a.ended
+	}
+	return forked, end
+}
+
+// dropCacheMark readies the aside for another attempt, without the mark that its provider rejected.
+func (a *aside) dropCacheMark() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.runner.cache.noteRejectedMark(a.plan.account, a.plan.cacheFor)
+	a.plan.cacheFor, a.fork, a.over = 0, nil, false
+}
+
 // findFork takes the waiting fork if it is still right, and otherwise starts one as soon as the
 // engine's transcript, which lags its stream, holds the main thread as of Send.
-func (a *aside) findFork() (*spare, error) {
+func (a *aside) findFork() (*waitingFork, error) {
 	const patience = 3 * time.Minute
 	r, p := a.runner, a.plan
-	if waiting := r.standby.take(p.key()); waiting != nil {
+	if waiting := r.prewarm.take(p.key()); waiting != nil {
 		return waiting, nil
 	}
 	a.count()
@@ -117,22 +153,27 @@ func (a *aside) findFork() (*spare, error) {
 	return r.spawn(p, "", a.meter.limit), nil
 }
 
-func (a *aside) ask(forked *spare, question engine.Input) error {
+func (a *aside) ask(forked *waitingFork, input engine.Input) error {
 	fork, err := forked.claim(a.ctx, a.hear)
 	if err != nil {
 		return err
 	}
+	input.Files = append(mentionedFiles(a.ctx, fork, a.plan.mentions), input.Files...)
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
 	a.fork = fork
 	defer a.count()
-	// Changing the bound costs a little time, and a waiting fork's is usually near enough.
-	if gap := forked.limit - a.meter.limit; max(gap, -gap) <= a.meter.limit/25 {
+	question := engine.Question{Preamble: a.plan.preamble.texts(), CacheFor: a.plan.cacheFor, Input: input}
+	wanted := a.meter.limit
+	if forked.limit >= min(wanted, ordinaryAnswer) && a.meter.near(forked.limit, wanted) {
 		a.meter.limit = forked.limit
-		return fork.Ask(a.plan.earlier, question)
+		return fork.Ask(question)
 	}
 	// A write fails only if the fork has gone, and Exited follows.
-	fork.LimitOutput(a.meter.limit, func() { _ = fork.Ask(a.plan.earlier, question) })
+	fork.LimitOutput(wanted, func() { _ = fork.Ask(question) })
 	return nil
 }
 
@@ -145,23 +186,35 @@ func (a *aside) end(end engine.TurnEnded) {
 }
 
 // abort ends the fork before it can spend any more. The caller holds the lock.
-func (a *aside) abort(ending engine.Ending) {
+func (a *aside) abort(end engine.TurnEnded) {
 	if !a.over && a.fork != nil {
 		_ = a.fork.Interrupt() // The fork is closed next, whether or not it heard.
 	}
-	a.end(engine.TurnEnded{Ending: ending})
+	a.end(end)
 }
 
-func (a *aside) finish(end engine.TurnEnded) error {
+var alerts = map[chat.State]string{chat.Done: "Your aside has been answered.", chat.Failed: "Your aside failed."}
+
+func (a *aside) finish(turn engine.TurnEnded) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	result := outcomeOf(end, strings.TrimSpace(a.text()) != "", a.plan.ceiling)
+	if turn.Ending == engine.Stopped || turn.Ending == engine.OverBudget {
+		a.billAwaited()
+	}
+	end := ending{TurnEnded: turn, answered: strings.TrimSpace(a.text()) != "", remark: a.remark, capUSD: a.plan.capUSD, ceiling: a.plan.ceiling}
+	_, end.spent = a.meter.total()
+	if a.meter.capped() {
+		end.needed = a.meter.needed()
+	}
+	result := outcomeOf(end)
 	if result.state == chat.Stopped && a.runner.ctx.Err() != nil {
 		result.state = chat.Interrupted
 	}
 	a.report.Millis = time.Since(a.asked).Milliseconds()
+	a.report.Estimated = a.meter.estimated(turn.Ending == engine.Completed)
+	a.report.HigherCap = result.higherCap
 	a.close(result)
-	if news := map[chat.State]string{chat.Done: "Your aside has been answered.", chat.Failed: "Your aside failed."}[result.state]; news != "" {
+	if news := alerts[result.state]; news != "" {
 		a.runner.Feed.Alert(a.plan.session.ID, news)
 	}
 	return result.err
@@ -171,22 +224,23 @@ func (a *aside) finish(end engine.TurnEnded) error {
 func (a *aside) hear(event engine.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if billed, ok := event.(engine.Billed); ok {
-		a.billed(billed)
+	switch event := event.(type) {
+	case engine.Billed:
+		a.billed(event)
+	case engine.TurnBegan:
+		a.meter.awaited = true
 	}
 	if a.over {
 		return
 	}
 	switch event := event.(type) {
 	case engine.Paused:
-		if limit, allowed := a.meter.admit(event); !allowed {
-			a.abort(engine.OverBudget)
-		} else if limit == a.meter.limit {
-			event.Resume()
-		} else {
-			a.meter.limit = limit
-			a.fork.LimitOutput(limit, event.Resume)
-		}
+		a.paused(event)
+	case engine.Proposed:
+		usd, _ := a.plan.account.Cost(event.Most, a.plan.modelID)
+		event.Decide(a.meter.reserve(usd))
+	case engine.Retrying:
+		a.retrying(event)
 	case engine.TurnEnded:
 		a.end(event)
 	case engine.Exited:
@@ -198,33 +252,6 @@ func (a *aside) hear(event engine.Event) {
 	}
 }
 
-func (a *aside) billed(event engine.Billed) {
-	r, p := a.runner, a.plan
-	usd, priced := p.account.Cost(event, p.modelID)
-	added, over := a.meter.take(event, usd)
-	if over {
-		a.abort(engine.OverBudget)
-	}
-	total := a.meter.total()
-	if a.report.Usage = total.usage; priced {
-		a.report.CostUSD = &total.usd
-	}
-	// Some services give the input's usage only at the end of a response.
-	var hit bool
-	if !a.judged && !event.Side && event.Usage.Prompt() > 0 && !p.otherModel {
-		a.judged = true
-		if hit, a.report.MissedCache = judgeCache(p.context.Sent, p.input, event.Usage); hit || a.report.MissedCache {
-			r.setDistrust(p.account, !hit)
-		}
-	}
-	r.Feed.Track(p.session.ID, func(s *chat.Session) {
-		// A hit restarts the cache's timer.
-		if s.Spend(added, true); hit && s.Context.Sent == p.context.Sent && s.Context.CachedAt > 0 && !p.otherEffort && !p.otherTools {
-			s.Context.CachedAt = max(s.Context.CachedAt, event.SentAt.UnixMilli())
-		}
-	})
-}
-
 func (a *aside) answerPrompt(decision chat.Decision) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -234,6 +261,6 @@ func (a *aside) answerPrompt(decision chat.Decision) error {
 	if err := a.fork.Answer(decision); err != nil {
 		return err
 	}
-	a.withdraw(decision.PromptID, !decision.Allows())
+	a.decided(decision)
 	return nil
 }

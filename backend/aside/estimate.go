@@ -1,84 +1,188 @@
 package aside
 
 import (
+	"cmp"
+	"math"
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/provider"
 )
 
-// prospect is all that the price of a re-read depends on.
-type prospect struct {
+// priceInputs is all that the price of an aside's first request depends on.
+type priceInputs struct {
 	context chat.Context
-	model   provider.Model
-	// added counts the tokens that the aside puts after the conversation.
-	added int
-	// These say how the fork differs from the main thread's last request.
-	otherModel, otherEffort, otherTools bool
-	// forksMissing means that the provider's last fork missed a cache that should have been warm.
-	forksMissing bool
-	now          time.Time
+	// model is the one that the fork runs, with its listed rate.
+	model provider.Model
+	// cached is what an earlier aside has left in the cache, if anything.
+	cached cachedPrefix
+	// earlier is the size of the earlier asides that are not cached, and question that of the question's
+	// text with its files, in standard tokens. media is what its pictures and PDFs cost.
+	earlier, question, media int
+	// These say how the fork differs from the main thread's last request. With byCommand, it was that
+	// request that departed from the session's model.
+	otherModel, byCommand, otherEffort, otherTools, advisorOff bool
+	// forksMiss means that the provider's last fork missed a cache that should have been warm.
+	forksMiss bool
+	now       time.Time
 }
 
-// margin allows for the time between an estimate and its request.
-const margin = 30 * time.Second
+// cacheMargin allows for the time between an estimate and its request.
+const cacheMargin = 30 * time.Second
 
-func (p prospect) warmUntil() time.Time {
-	return time.UnixMilli(p.context.CachedAt).Add(time.Duration(p.context.CacheSeconds)*time.Second - margin)
+// warmth is how sure the app is that the conversation is cached.
+type warmth int
+
+const (
+	cold warmth = iota
+	unsure
+	warm
+)
+
+func (p priceInputs) cacheEnds() time.Time {
+	if p.cached.Tokens > 0 {
+		return p.cached.Ends
+	}
+	return p.context.CacheEnds()
 }
 
-// coldBecause is empty only when the cache is known to be warm.
-func (p prospect) coldBecause() string {
+// cacheState also gives the reason for anything but warm.
+func (p priceInputs) cacheState() (warmth, string) {
+	const lastMissed = "the last aside missed the cache"
 	switch {
+	case p.cached.Tokens > 0 && p.forksMiss:
+		return unsure, lastMissed
+	case p.cached.Tokens > 0:
+		return warm, ""
 	case p.context.Sent == 0:
-		return "not cached yet"
-	case p.otherModel:
-		return "model changed"
+		return cold, "not cached yet"
+	case p.otherModel && !p.byCommand:
+		return cold, "model changed"
 	case p.context.CachedAt == 0:
-		return "not cached"
-	case !p.now.Before(p.warmUntil()) || p.now.UnixMilli() < p.context.CachedAt:
-		return "cache expired"
+		return cold, "not cached"
+	case !p.now.Before(p.cacheEnds()), p.now.UnixMilli() < p.context.CachedAt:
+		return cold, "cache expired"
+	case p.cacheEnds().Sub(p.now) <= cacheMargin:
+		return unsure, "cache about to expire"
+	case p.otherModel:
+		return unsure, "a command used another model"
 	case p.otherEffort:
-		return "effort changed"
+		return unsure, "effort changed"
 	case p.otherTools:
-		return "tools or CLI changed"
-	case p.forksMissing:
-		return "the last aside missed the cache"
+		return unsure, "tools or CLI changed"
+	case p.advisorOff:
+		return unsure, "the advisor is off in asides"
+	case p.forksMiss:
+		return unsure, lastMissed
 	}
-	return ""
+	return warm, ""
 }
 
-// price estimates the first request. What is not read from the cache is written to it, at the dearer
-// rate, unless the provider is known not to cache.
-func (p prospect) price() (chat.Estimate, chat.Usage) {
-	estimate := chat.Estimate{Tokens: p.context.Tokens() + p.added, Reason: p.coldBecause(), Subscription: p.context.Setup.Subscription}
-	if p.context.Sent == 0 {
-		estimate.Tokens += p.context.Overhead()
+// surcharge is the factor by which the fork will pay more than the listed rate.
+func (p priceInputs) surcharge() float64 {
+	switch {
+	case !p.otherModel && p.context.Surcharge > 1:
+		return p.context.Surcharge
+	case p.context.Setup.Regional:
+		return provider.RegionalFactor(p.model.ID)
 	}
-	var usage chat.Usage
-	if estimate.Reason == "" {
-		usage.CacheRead, estimate.WarmUntil = p.context.Sent, p.warmUntil().UnixMilli()
-	}
-	switch rest := estimate.Tokens - usage.CacheRead; {
-	case p.context.CacheSeconds >= 3600, p.context.Sent == 0 && estimate.Subscription:
-		usage.CacheWriteHour = rest
-	case p.context.CacheSeconds == 0 && p.context.Sent > 0:
-		usage.Input = rest
-	default:
-		usage.CacheWrite = rest
-	}
-	if p.model.Rate != nil {
-		estimate.USD = new(p.model.Rate.Cost(usage))
-	}
-	return estimate, usage
+	return 1
 }
 
-// cheaper finds the best of the models whose window takes the conversation and whose re-read fits the cap.
+// rate is what the fork will pay; nil if no price is published.
+func (p priceInputs) rate() *provider.Rate {
+	if p.model.Rate == nil {
+		return nil
+	}
+	return p.model.Rate.Times(p.surcharge())
+}
+
+// inForkTokens is the context as the fork's model counts it.
+func (p priceInputs) inForkTokens() chat.Context {
+	c := p.context
+	usual, forks := provider.TokenScale(cmp.Or(c.Setup.Model, p.model.ID)), provider.TokenScale(p.model.ID)
+	c.Scale = cmp.Or(c.Scale, usual)
+	if p.otherModel {
+		convert := func(tokens int) int { return int(math.Round(float64(tokens) * forks / usual)) }
+		uncounted := c.Fresh - c.Counted
+		c.Sent, c.Base, c.Counted, c.Scale = convert(c.Sent), convert(c.Base), convert(c.Counted), c.Scale*forks/usual
+		c.Fresh = c.Counted + uncounted
+	}
+	return c
+}
+
+// unfamiliar sizes text that may be denser than the conversation has been, such as a file or a tool's output.
+func (p priceInputs) unfamiliar(standard int) int {
+	scale := max(p.inForkTokens().Scale, provider.TokenScale(p.model.ID))
+	return int(math.Ceil(float64(standard) * scale))
+}
+
+// sizes is the first request by its parts, in the model's tokens. cached is the start of the conversation that may be in the cache.
+type sizes struct{ conversation, cached, earlier, question int }
+
+func (s sizes) total() int { return s.conversation + s.earlier + s.question }
+
+func (p priceInputs) sizes() sizes {
+	c := p.inForkTokens()
+	s := sizes{earlier: c.Scaled(p.earlier), question: p.unfamiliar(p.question) + p.media}
+	s.conversation, s.cached = c.Tokens()+c.Scaled(chat.Tokens(note+opening)), c.Sent
+	if c.Sent == 0 {
+		s.conversation += c.Overhead()
+	}
+	if p.cached.Tokens > 0 {
+		s.conversation, s.cached = p.cached.Tokens+p.cached.Rest, p.cached.Tokens
+	}
+	return s
+}
+
+// usage is a request of a size, of which so much is read from the cache. The rest is written to it, at the
+// dearer rate, unless the provider is known not to cache.
+func (p priceInputs) usage(total, read int) chat.Usage {
+	c, rest := p.context, total-read
+	switch {
+	case c.CacheSeconds >= 3600, c.Sent == 0 && c.Setup.Subscription:
+		return chat.Usage{CacheRead: read, CacheWriteHour: rest}
+	case c.CacheSeconds == 0 && c.Sent > 0:
+		return chat.Usage{CacheRead: read, Input: rest}
+	}
+	return chat.Usage{CacheRead: read, CacheWrite: rest}
+}
+
+// price estimates the first request, and returns the dearest input that it is expected to carry.
+func (p priceInputs) price() (chat.Estimate, chat.Usage) {
+	state, reason := p.cacheState()
+	size := p.sizes()
+	estimate := chat.Estimate{Tokens: size.total(), Reason: reason, Subscription: p.context.Setup.Subscription}
+	fromCache, input := p.usage(size.total(), size.cached), p.usage(size.total(), 0)
+	if state == warm {
+		input, estimate.WarmUntil = fromCache, p.cacheEnds().Add(-cacheMargin).UnixMilli()
+	}
+	rate := p.rate()
+	if rate == nil {
+		return estimate, input
+	}
+	usd := rate.Cost(input)
+	estimate.USD = &usd
+	if state == unsure {
+		estimate.LowUSD = new(rate.Cost(fromCache))
+	}
+	earlier, question := rate.Cost(p.usage(size.earlier, 0)), rate.Cost(p.usage(size.question, 0))
+	switch conversation := usd - earlier - question; {
+	case earlier > conversation && earlier >= question:
+		estimate.Mostly = "the earlier asides"
+	case question > conversation:
+		estimate.Mostly = "the question and its files"
+	}
+	return estimate, input
+}
+
+// cheaper finds the best of the other models whose window takes the request and whose price fits the cap.
 // Price stands for quality.
-func (p prospect) cheaper(models []provider.Model, capUSD float64) (best provider.Model, price float64, found bool) {
+func (p priceInputs) cheaper(models []provider.Model, capUSD float64) (best provider.Model, price float64, found bool) {
 	current := p.model
+	p.otherModel, p.byCommand, p.cached = true, false, cachedPrefix{}
 	for _, model := range models {
-		p.model, p.otherModel = model, true
+		p.model = model
 		estimate, _ := p.price()
 		if model.Rate == nil || model.Rate.Input >= current.Rate.Input || model.Window < estimate.Tokens+ordinaryAnswer {
 			continue
@@ -90,11 +194,11 @@ func (p prospect) cheaper(models []provider.Model, capUSD float64) (best provide
 	return best, price, found
 }
 
-// judgeCache compares a first response with its estimate. A miss needs both signs, since either
-// count alone may have been estimated badly.
-func judgeCache(sent int, expected, actual chat.Usage) (hit, missed bool) {
-	slack := sent / 5
+// judgeCache compares a first response with its estimate, by which so many tokens may have been cached.
+// A miss needs both signs, since either count alone may have been estimated badly.
+func judgeCache(cached int, expected, actual chat.Usage) (hit, missed bool) {
+	slack := cached / 5
 	uncached := func(u chat.Usage) int { return u.Prompt() - u.CacheRead }
-	hit = sent > 0 && actual.CacheRead >= sent-slack
+	hit = cached > 0 && actual.CacheRead >= cached-slack
 	return hit, !hit && expected.CacheRead > 0 && uncached(actual) > uncached(expected)+slack
 }

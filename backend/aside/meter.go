@@ -1,7 +1,6 @@
 package aside
 
 import (
-	"cmp"
 	"math"
 	"sort"
 
@@ -16,136 +15,286 @@ const (
 	ordinaryAnswer = 2048
 	// surelyLonger is an estimate that no ordinary answer reaches.
 	surelyLonger = 2400
+	// shortestAnswer is the least room that makes a further request worth its price.
+	shortestAnswer = 200
 	// laterAnswer is the highest bound after the first request. The engine passes those on unchecked, and every model takes this one.
 	laterAnswer = 32_000
-	// subagentAnswer bounds a subagent, whose output does not stream and so cannot be metered.
-	subagentAnswer = 4096
-	// subagentOpening is about what a subagent's first request carries.
-	subagentOpening = 20_000
 )
 
 // Shares of the ceiling.
 const (
-	// aim is where max_tokens is put. The stream is cut at the ceiling, and this catches output that is not streamed.
-	aim = 1.1
-	// promise is what no request may put at risk, but for the first one's ordinary answer.
-	promise = 1.2
+	// aim is where a response's bound is put. Past the ceiling, the engine's own budget keeps it from asking the model to go on.
+	aim = 1.04
+	// tolerance is how far a bound may be off before it is changed, which takes a little time.
+	tolerance = 0.02
+	// worst is the most that is put at risk, but for the first response's ordinary answer.
+	worst = 1.08
 )
 
-// meter adds up what an aside costs, and decides how far it may go. The engine's own budget is
-// checked only after a response, however long that is.
+// mostBreaks is how many broken requests are retried.
+const mostBreaks = 2
+
+// meter adds up what an aside costs, and decides how far it may go.
+//
+// The engine asks before it sends tools' results, but not before it carries on a response that was cut
+// off or truncated. So as each response begins, the engine is given the bound that would be right after
+// the dearest end of it.
 type meter struct {
-	// rate is nil, or ceiling 0, for an aside with no bound.
+	// rate is nil, or ceiling 0, for an aside with no cap.
 	rate    *provider.Rate
 	ceiling float64
-	// limit is the bound on output that the engine now has, and longest the highest that it takes. 0 means none.
+	// limit is the bound that the engine has for its next request, and longest the highest that it takes. 0 means none.
 	limit, longest int
-	responses      map[string]charge
-	// own and side are the newest usage of the fork's own thread and of a subagent.
-	own, side chat.Usage
-	// reserved holds the most that each subagent request on its way can cost.
-	reserved []float64
+	// next is the input that the next request is expected to carry.
+	next chat.Usage
+	// margin is the part of its price that allows for text that makes more tokens than expected.
+	margin    float64
+	responses map[string]charge
+	// ownResponses counts those of the fork's own thread, and currentLimit is the bound on the newest.
+	ownResponses, currentLimit int
+	// forTools is set aside for the requests that running tools make, and forUnanswered for one that may have been billed unseen.
+	forTools, forUnanswered float64
+	unanswered              int
+	// awaited is set from a request until its response begins.
+	awaited bool
 }
 
 type charge struct {
-	usage chat.Usage
-	usd   float64
+	engine.Billed
+	usd float64
 }
 
 func newMeter(rate *provider.Rate, ceiling float64, longest int, input chat.Usage) *meter {
-	m := &meter{rate: rate, ceiling: ceiling, longest: longest, responses: map[string]charge{}}
-	if m.bounded() {
-		m.limit = min(longest, max(ordinaryAnswer, m.room(aim, input)))
+	m := &meter{rate: rate, ceiling: ceiling, longest: longest, next: input, responses: map[string]charge{}}
+	if m.capped() {
+		m.limit = min(longest, max(ordinaryAnswer, m.limitWithin(longest)))
 	}
 	return m
 }
 
-func (m *meter) bounded() bool { return m.rate != nil && m.ceiling > 0 }
+func (m *meter) capped() bool { return m.rate != nil && m.ceiling > 0 }
 
-func (m *meter) total() (sum charge) {
+func (m *meter) total() (usage chat.Usage, usd float64) {
 	for _, response := range m.responses {
-		sum = charge{sum.usage.Plus(response.usage), sum.usd + response.usd}
+		usage = usage.Plus(response.Usage)
+		usd += response.usd
 	}
-	return sum
+	return usage, usd
 }
 
-// attempts is how many responses the engine runs together, unasked, when each is cut off by its bound.
-const attempts = 4
-
-// room is the bound on output that keeps a request within a share of the ceiling; 0 if the input alone
-// is too much. Room for more than the longest response is split among the attempts.
-func (m *meter) room(share float64, input chat.Usage) int {
-	left := share*m.ceiling - m.total().usd
-	for _, usd := range m.reserved {
-		left -= usd
-	}
-	cost := func(responses, output int) (usd float64) {
-		for usage := input; responses > 0; responses-- {
-			usage.Output = output
-			usd += m.rate.Cost(usage)
-			usage = following(usage, 0)
-		}
-		return usd
-	}
-	longest := cmp.Or(m.longest, math.MaxInt32)
-	for responses := 1; responses <= attempts; responses++ {
-		if cost(responses, longest) > left {
-			return sort.Search(longest, func(output int) bool { return cost(responses, output+1) > left })
-		}
-	}
-	return longest
+// committed is what has been spent or set aside.
+func (m *meter) committed() float64 {
+	_, spent := m.total()
+	return spent + m.forTools + m.forUnanswered
 }
 
-// take records a response's cost so far. It returns what that adds, and whether the aside must end now.
-func (m *meter) take(billed engine.Billed, usd float64) (added float64, over bool) {
-	before, seen := m.responses[billed.ResponseID]
-	m.responses[billed.ResponseID] = charge{billed.Usage, usd}
-	if !billed.Side {
-		m.own = billed.Usage
-	} else if m.side = billed.Usage; !seen && len(m.reserved) > 0 {
-		m.reserved = m.reserved[1:]
-	}
-	if added = usd - before.usd; !m.bounded() || m.total().usd < m.ceiling {
-		return added, false
-	}
-	// A request that nobody was asked about, or a subagent's, is owed no answer.
-	unasked := billed.Side || !seen && len(m.responses) > 1 && m.total().usd > promise*m.ceiling
-	return added, unasked || billed.Usage.Output >= surelyLonger || !billed.Estimated && m.limit > 0 && billed.Usage.Output >= m.limit
+// needed is what the aside will have cost once its next request has been read.
+func (m *meter) needed() float64 { return m.committed() + m.rate.Cost(m.next) }
+
+// outputPrice is that of one token of the next response.
+func (m *meter) outputPrice() float64 {
+	const many = 1000
+	withOutput := m.next
+	withOutput.Output = many
+	return (m.rate.Cost(withOutput) - m.rate.Cost(m.next)) / many
 }
 
-// following is the input of the request that comes after one, with so many tokens added.
-func following(last chat.Usage, added int) chat.Usage {
-	added += last.Output
+// goingOnCost is the price of asking the model to go on from a response with this input and output.
+func (m *meter) goingOnCost(input chat.Usage, output int) float64 {
+	input.Output = output
+	return m.rate.Cost(following(input))
+}
+
+// room is the output that keeps the next request within a share of the ceiling; 0 if its input alone is too much.
+func (m *meter) room(share float64) int {
+	left := share*m.ceiling - m.needed()
+	if left <= 0 {
+		return 0
+	}
+	return int(min(left/m.outputPrice(), math.MaxInt32))
+}
+
+// affordsMore reports whether a further request is worth making.
+func (m *meter) affordsMore() bool { return !m.capped() || m.room(1) >= shortestAnswer }
+
+// limitWithin is the bound for the next request, if the engine takes none above longest.
+func (m *meter) limitWithin(longest int) int {
+	limit, responses := m.room(min(worst, aim+m.margin/m.ceiling)), 1.0
 	switch {
-	case last.Input == last.Prompt():
-		return chat.Usage{Input: last.Input + added}
-	case last.CacheWriteHour > 0:
-		return chat.Usage{CacheRead: last.Prompt() - last.Input, CacheWriteHour: last.Input + added}
+	case m.margin > (worst-1)*m.ceiling:
+		// The input is too uncertain to be sure that the response will pass the ceiling, so there must be room for another.
+		responses = 2
+	case limit <= longest:
+		return limit
 	}
-	return chat.Usage{CacheRead: last.Prompt() - last.Input, CacheWrite: last.Input + added}
+	// A response that ends below the ceiling is carried on, and is read again for that.
+	return sort.Search(longest, func(output int) bool {
+		output++
+		return m.needed()+responses*float64(output)*m.outputPrice()+m.goingOnCost(m.next, output) > aim*m.ceiling
+	})
 }
 
-// admit decides on a further request, and returns the bound on its output.
-func (m *meter) admit(pause engine.Paused) (limit int, allowed bool) {
-	if !m.bounded() {
-		return 0, true
+// admittedLimit is the bound for a request that the engine has asked about.
+func (m *meter) admittedLimit() int {
+	longest := min(m.longest, laterAnswer)
+	return min(longest, max(shortestAnswer, m.limitWithin(longest)))
+}
+
+// unaskedLimit is the bound for a request that carries on from a response, should that reach its own bound.
+func (m *meter) unaskedLimit(response chat.Usage) int {
+	rest := float64(m.currentLimit-response.Output) * m.outputPrice()
+	left := aim*m.ceiling - m.committed() - rest - m.goingOnCost(response, m.currentLimit)
+	// A response that is cut off early gets a short one first, whose own successor has all the room.
+	least := tolerance * m.ceiling
+	return min(m.longest, laterAnswer, max(1, int(min(max(left, least)/m.outputPrice(), math.MaxInt32))))
+}
+
+// near reports whether a bound will do in place of the one that is wanted.
+func (m *meter) near(limit, wanted int) bool {
+	if !m.capped() {
+		return true
 	}
-	m.longest = min(m.longest, laterAnswer)
-	own := pause.Agent == "" && !pause.Spawning
-	input := following(m.side, pause.Added)
-	if own {
-		// The fork's own thread waits for its subagents, so none is on its way.
-		input, m.reserved = following(m.own, pause.Added), nil
-	} else if pause.Spawning {
-		input = chat.Usage{CacheWrite: subagentOpening + pause.Added}
+	gap := math.Abs(float64(limit - wanted))
+	return gap*m.outputPrice() <= tolerance*m.ceiling && gap <= float64(wanted)/4
+}
+
+// record takes in a response's cost so far, and returns what that adds.
+func (m *meter) record(billed engine.Billed, usd float64) (added float64) {
+	before, seen := m.responses[billed.ResponseID]
+	m.responses[billed.ResponseID] = charge{billed, usd}
+	if billed.Side {
+		return usd - before.usd
 	}
-	if m.room(1, input) <= 0 {
-		return 0, false
+	if !seen {
+		m.ownResponses++
+		m.awaited = false
+		m.currentLimit = m.limit
+		// An input that is not read from the cache now was not written to it unseen.
+		if billed.Usage.CacheRead < m.next.CacheRead/2 {
+			m.forUnanswered = 0
+		}
 	}
-	if own {
-		return min(m.longest, max(m.room(aim, input), min(ordinaryAnswer, m.room(promise, input)))), true
+	m.next, m.margin = following(billed.Usage), 0
+	return usd - before.usd
+}
+
+// expectedFromCache is how much of a response's input counts as cached until the service has said.
+func (m *meter) expectedFromCache(response engine.Billed) int {
+	if before, seen := m.responses[response.ResponseID]; seen {
+		return before.Usage.CacheRead
 	}
-	input.Output = min(subagentAnswer, m.room(aim, input))
-	m.reserved = append(m.reserved, m.rate.Cost(input))
-	return min(m.longest, input.Output), true
+	return m.next.CacheRead
+}
+
+// following is the input of a request that adds only its response to the one before.
+func following(last chat.Usage) chat.Usage {
+	cached := last.Prompt() - last.Input
+	switch {
+	case cached == 0:
+		return chat.Usage{Input: last.Input + last.Output}
+	case last.CacheWriteHour > 0:
+		return chat.Usage{CacheRead: cached, CacheWriteHour: last.Input + last.Output}
+	}
+	return chat.Usage{CacheRead: cached, CacheWrite: last.Input + last.Output}
+}
+
+// addResults takes in the tools' results that the next request carries: as many tokens as they are
+// likely to make, and as many as they may. What the tools spent has been recorded.
+func (m *meter) addResults(likely, most int) {
+	m.forTools = 0
+	m.addInput(likely)
+	before := m.needed()
+	m.addInput(most - likely)
+	m.margin = m.needed() - before
+}
+
+func (m *meter) addInput(tokens int) {
+	switch {
+	case m.next.CacheWriteHour > 0:
+		m.next.CacheWriteHour += tokens
+	case m.next.CacheRead > 0:
+		m.next.CacheWrite += tokens
+	default:
+		m.next.Input += tokens
+	}
+}
+
+// reserve sets money aside for a tool's own request, if that leaves enough to go on with.
+func (m *meter) reserve(usd float64) bool {
+	m.forTools += usd
+	if !m.affordsMore() {
+		m.forTools -= usd
+		return false
+	}
+	return true
+}
+
+// noteUnanswered allows for a request that may have been read and billed, though no response came.
+func (m *meter) noteUnanswered() {
+	m.unanswered++
+	if m.capped() && m.forUnanswered == 0 {
+		m.forUnanswered = m.rate.Cost(m.next)
+		m.next = following(m.next)
+	}
+}
+
+// brokeTooOften reports whether a capped aside should give up on its connection.
+func (m *meter) brokeTooOften() bool {
+	breaks := m.unanswered
+	for _, response := range m.responses {
+		if response.CutOff {
+			breaks++
+		}
+	}
+	return m.capped() && breaks > mostBreaks
+}
+
+// estimated reports whether part of the total is a guess, since the service's own count never came.
+func (m *meter) estimated(completed bool) bool {
+	for _, response := range m.responses {
+		// A subagent's output is counted when the aside completes.
+		if response.Estimated || response.Side && !completed && !m.capped() {
+			return true
+		}
+	}
+	return m.unanswered > 0
+}
+
+// mustStop reports whether the aside has to end now, given the response that was just recorded.
+func (m *meter) mustStop(response engine.Billed) bool {
+	switch {
+	case !m.capped() || response.Side:
+		return false
+	case response.Truncated:
+		// Below the ceiling, the engine has already asked the model to go on.
+		return m.committed() >= m.ceiling
+	case response.CutOff:
+		return !m.affordsMore()
+	case response.Finished, m.owedOrdinaryAnswer(response):
+		return false
+	}
+	return m.streamMustBeCut(response)
+}
+
+func (m *meter) owedOrdinaryAnswer(response engine.Billed) bool {
+	boundDoesIt := m.currentLimit > 0 && m.currentLimit <= surelyLonger
+	return m.ownResponses == 1 && (boundDoesIt || response.Usage.Output < surelyLonger)
+}
+
+// streamMustBeCut leaves a response to its bound where that is safe, since the service then counts it exactly.
+func (m *meter) streamMustBeCut(response engine.Billed) bool {
+	spent := m.committed()
+	if m.currentLimit == 0 {
+		return spent >= m.ceiling
+	}
+	atLimit := spent + float64(m.currentLimit-response.Usage.Output)*m.outputPrice()
+	switch {
+	case atLimit > worst*m.ceiling:
+		// The input cost more than was expected.
+		return spent >= m.ceiling
+	case atLimit < m.ceiling:
+		// It cost less, so the engine will ask the model to go on before it can be stopped.
+		return m.needed() > worst*m.ceiling
+	}
+	return false
 }

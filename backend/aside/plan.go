@@ -2,7 +2,9 @@ package aside
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/asides-app/asides/backend/account"
@@ -17,11 +19,15 @@ type plan struct {
 	account     account.Account
 	forker      engine.Forker
 	attachments []chat.Attachment
-	// earlier tells the fork of the asides that this one may follow up.
-	earlier string
-	// modelID is what the fork is asked to run; prospect.model is its entry in the price table.
+	mentions    []mention
+	// modelID is what the fork is asked to run; priceInputs.model is its entry in the price table.
 	modelID string
-	prospect
+	// preamble tells the fork of the asides that this one may follow up, and setup describes all that comes before it.
+	preamble preamble
+	setup    string
+	// cacheFor is the lifetime of the cache mark at the preamble's end; 0 for no mark.
+	cacheFor time.Duration
+	priceInputs
 	estimate chat.Estimate
 	// input is what the first request is expected to carry.
 	input chat.Usage
@@ -33,28 +39,8 @@ var errTooEarly = chat.Refuse("There is no conversation to ask about yet. Send a
 
 // plan starts no fork and stores nothing of the aside.
 func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
-	if err := r.CatchUp(question.SessionID); err != nil {
+	if err := r.findSession(&p, question.SessionID); err != nil {
 		return p, err
-	}
-	if p.session, err = r.Feed.Session(question.SessionID); err != nil {
-		return p, err
-	}
-	offered, err := r.Accounts.Provider(p.session.Provider)
-	if err != nil {
-		return p, err
-	}
-	unsupported := chat.Refuse("%s sessions don't support asides — send a regular message instead.", offered.Name)
-	switch {
-	case !offered.CanFork:
-		return p, unsupported
-	case p.session.Context.Tokens() == 0, p.session.ConversationID == "" && p.session.Status == chat.Idle:
-		return p, errTooEarly
-	}
-	if _, p.account, err = r.Accounts.For(p.session, nil); err != nil {
-		return p, err
-	}
-	if p.forker, _ = p.account.Engine.(engine.Forker); p.forker == nil {
-		return p, unsupported
 	}
 	if p.attachments, err = r.Store.Attachments(question.AttachmentIDs); err != nil {
 		return p, err
@@ -66,57 +52,168 @@ func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
 	if p.modelID, err = r.modelOf(p.session, question.Model); err != nil {
 		return p, err
 	}
-	p.earlier = followUp(recent)
-	context := p.session.Context
-	p.prospect = prospect{
-		context: context, model: p.account.Model(p.modelID), now: time.Now(),
-		added:        chat.Tokens(note+p.earlier) + chat.Tokens(question.Text, p.attachments...),
-		otherModel:   p.modelID != context.Setup.Model,
-		otherEffort:  p.session.Effort != context.Chosen.Effort,
-		otherTools:   p.forker.Tools(p.session.Folder) != context.Setup.Tools,
-		forksMissing: r.distrusts(p.account),
-	}
-	if p.model.Rate != nil && context.Surcharge > 1 && !p.otherModel {
-		p.model.Rate = p.model.Rate.Times(context.Surcharge)
-	}
-	if p.capUSD = r.Feed.Settings().AsideCostCapUSD; p.capUSD > 0 {
+	p.capUSD = r.Feed.Settings().AsideCostCapUSD
+	if p.capUSD > 0 {
 		p.ceiling = p.capUSD + max(0, question.AcceptedUSD)
 	}
+	p.mentions = mentionsIn(question.Text, p.workingFolder(), r.Home)
+	p.compareWithMainThread(question)
+	p.measureQuestion(question.Text)
+	p.planCache(r.cache, exchangesOf(recent))
 	p.estimate, p.input = p.price()
-	p.estimate.OverCap = p.ceiling > 0 && p.estimate.USD != nil && *p.estimate.USD > p.ceiling
+	p.judgeEstimate()
 	return p, nil
 }
 
+// findSession fills in the session and its engine, or refuses if it can't be forked.
+func (r *Runner) findSession(p *plan, sessionID string) (err error) {
+	if err := r.CatchUp(sessionID); err != nil {
+		return err
+	}
+	if p.session, err = r.Feed.Session(sessionID); err != nil {
+		return err
+	}
+	offered, err := r.Accounts.Provider(p.session.Provider)
+	if err != nil {
+		return err
+	}
+	unsupported := chat.Refuse("%s sessions don't support asides — send a regular message instead.", offered.Name)
+	switch {
+	case !offered.CanFork:
+		return unsupported
+	case p.session.Context.Tokens() == 0, p.session.ConversationID == "" && p.session.Status == chat.Idle:
+		return errTooEarly
+	}
+	if _, p.account, err = r.Accounts.For(p.session, nil); err != nil {
+		return err
+	}
+	forker, canFork := p.account.Engine.(engine.Forker)
+	if !canFork {
+		return unsupported
+	}
+	p.forker = forker
+	return nil
+}
+
+func sameModel(a, b string) bool { return provider.BareID(a) == provider.BareID(b) }
+
 // modelOf names the fork's model exactly, so that the one priced is the one run.
 func (r *Runner) modelOf(session chat.Session, asked string) (string, error) {
-	if last := session.Context.Setup.Model; asked == "" && last != "" && session.Model == session.Context.Chosen.Model {
-		return last, nil
+	last := session.Context.Setup
+	if asked == "" && last.Model != "" && session.Model == session.Context.Chosen.Model {
+		if last.SessionModel == "" || sameModel(last.SessionModel, last.Model) {
+			return last.Model, nil
+		}
+		return last.SessionModel, nil
 	}
 	catalog, err := r.Accounts.LastCatalog(session.Provider, session.Folder)
 	return catalog.Resolve(cmp.Or(asked, session.Model)), err
 }
 
+// effortDiffers reports whether the session's effort may not be that of its last request.
+func effortDiffers(session chat.Session) bool {
+	last := session.Context.Setup
+	if session.Effort == session.Context.Chosen.Effort {
+		return last.Effort != last.SessionEffort
+	}
+	return session.Effort == "" || session.Effort != last.Effort
+}
+
+func (p *plan) compareWithMainThread(question chat.SideQuestion) {
+	last := p.session.Context.Setup
+	p.context, p.model, p.now = p.session.Context, p.account.Model(p.modelID), time.Now()
+	p.otherModel = !sameModel(p.modelID, last.Model)
+	p.byCommand = question.Model == "" && p.modelID == last.SessionModel
+	p.otherEffort = effortDiffers(p.session)
+	p.otherTools = p.forker.Tools(p.session.Folder) != last.Tools
+	p.advisorOff = last.Advisor && p.ceiling > 0 && p.model.Rate != nil
+}
+
+func (p *plan) measureQuestion(text string) {
+	p.question = chat.Tokens(text)
+	add := func(attachment chat.Attachment) {
+		if attachment.MediaType == chat.PlainText {
+			p.question += attachment.Tokens
+		} else {
+			p.media += attachment.Tokens
+		}
+	}
+	for _, attachment := range p.attachments {
+		add(attachment)
+	}
+	for _, mentioned := range p.mentions {
+		add(mentioned.file.Attachment)
+	}
+}
+
+// planCache lays out the earlier asides so that the request builds on all that is cached.
+func (p *plan) planCache(notes *cacheNotes, exchanges []exchange) {
+	fork := p.forkPlan()
+	p.setup = fingerprint(fork.Launch, fork.Note, p.session.Tip, p.context.Sent, p.context.Fresh, p.context.CachedAt,
+		p.account.Stamp, p.forker.Tools(p.session.Folder), p.forker.Rules(p.session.Folder))
+	p.forksMiss = notes.missing(p.account)
+	state, _ := p.cacheState()
+	laidOut := layOut(exchanges, p.setup, notes.prefixesAt(p.now.Add(cacheMargin)), state == warm)
+	p.preamble, p.cached = laidOut.preamble, laidOut.cached
+	p.earlier = chat.Tokens(blockText(laidOut.uncached))
+	if life := p.cacheLife(); !notes.rejectsMark(p.account, life) {
+		p.cacheFor = life
+	}
+}
+
+// cacheLife is that of the main thread's marks. The API rejects a longer one after them, and a shorter one before the last.
+func (p plan) cacheLife() time.Duration { return time.Duration(p.context.CacheSeconds) * time.Second }
+
+// judgeEstimate holds the estimate to the cap, and words both.
+func (p *plan) judgeEstimate() {
+	estimate := &p.estimate
+	if estimate.USD == nil {
+		return
+	}
+	estimate.OverCap = p.ceiling > 0 && *estimate.USD > p.ceiling
+	estimate.Cap = chat.Cap(p.capUSD)
+	estimate.Price = chat.DollarsBeside(*estimate.USD, p.capUSD)
+	if estimate.LowUSD != nil {
+		estimate.LowPrice = chat.Dollars(*estimate.LowUSD)
+	}
+}
+
+// workingFolder is where the main agent is, unless that folder has gone.
+func (p plan) workingFolder() string {
+	folder := p.session.Context.WorkingFolder
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return p.session.Folder
+	}
+	return folder
+}
+
 func (p plan) forkPlan() engine.ForkPlan {
-	launch := engine.Launch{Folder: p.session.Folder, ConversationID: p.session.ConversationID, Choices: p.session.Choices, Grants: p.session.Grants}
+	launch := engine.Launch{
+		Folder: p.workingFolder(), Project: p.session.Folder, ConversationID: p.session.ConversationID,
+		Choices: p.session.Choices, Grants: p.session.Grants,
+	}
 	launch.Choices.Model = p.modelID
-	fork := engine.ForkPlan{Launch: launch, MemoryFolder: p.session.Context.Setup.MemoryFolder, BudgetUSD: p.ceiling, Note: note}
-	if p.model.Rate != nil {
-		fork.Cost = p.model.Rate.Cost
+	fork := engine.ForkPlan{Launch: launch, MemoryFolder: p.context.Setup.MemoryFolder, BudgetUSD: p.ceiling, Rate: p.model.Rate, Note: note}
+	if p.advisorOff {
+		fork.Note += noAdvisor
 	}
 	return fork
 }
 
 func (p plan) newMeter() *meter {
-	return newMeter(p.model.Rate, p.ceiling, p.forker.LongestOutput(p.modelID), p.input)
+	return newMeter(p.rate(), p.ceiling, p.forker.LongestOutput(p.modelID), p.input)
+}
+
+func fingerprint(parts ...any) string {
+	data, _ := json.Marshal(parts) // They are all plain data.
+	return string(data)
 }
 
 // key is equal for two plans only if a fork started for one is right for the other.
 func (p plan) key() string {
 	folder := p.session.Folder
-	return fmt.Sprintf("%#v", []any{
-		p.session.ID, p.session.Tip, p.forkPlan(), p.account.Stamp,
-		p.forker.Stored(folder, p.session.ConversationID), p.forker.Tools(folder), p.forker.Rules(folder),
-	})
+	return fingerprint(p.session.ID, p.session.Tip, p.forkPlan(), p.account.Stamp,
+		p.forker.Stored(folder, p.session.ConversationID), p.forker.Tools(folder), p.forker.Rules(folder))
 }
 
 // lag bounds how long after a turn's end the engine may still be writing its transcript.
@@ -138,15 +235,18 @@ func (p plan) stuck(since time.Time) bool {
 	return at > 0 && min(time.Since(since), time.Since(time.UnixMilli(at))) > lag
 }
 
-// overCap is the refusal for a re-read that costs more than the cap, with the ways past it.
+// overCap is the refusal for a first request that costs more than the cap, with the ways past it.
 func (r *Runner) overCap(p plan) error {
-	usd := *p.estimate.USD
-	cost, limit := chat.Dollars(usd), chat.ExactDollars(p.capUSD, 6)
-	for decimals := 3; cost == chat.Dollars(p.capUSD) && decimals <= 6; decimals++ {
-		cost = chat.ExactDollars(usd, decimals)
+	estimate := p.estimate
+	what := " just to re-read this conversation"
+	if estimate.Mostly != "" {
+		what = ", mostly to read " + estimate.Mostly
 	}
-	refusal := chat.Refuse("This aside would cost about %s just to re-read this conversation, which is over your %s aside cost cap.", cost, limit)
-	refusal.Offer = &chat.Offer{EstimateUSD: usd}
+	refusal := chat.Refuse("This aside would cost about %s%s, which is over your %s aside cost cap.", estimate.Price, what, estimate.Cap)
+	if estimate.LowPrice != "" {
+		refusal.Message += fmt.Sprintf(" It would cost about %s if the conversation is still cached, but that isn't certain: %s.", estimate.LowPrice, estimate.Reason)
+	}
+	refusal.Offer = &chat.Offer{EstimateUSD: *estimate.USD}
 	// Without the list of models there is one offer fewer, and the refusal stands.
 	catalog, _ := r.Accounts.LastCatalog(p.session.Provider, p.session.Folder)
 	var models []provider.Model

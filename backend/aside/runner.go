@@ -24,6 +24,8 @@ type Config struct {
 	Accounts *account.Book
 	// CatchUp brings a session up to date with what a terminal has added, which a fork will read.
 	CatchUp func(sessionID string) error
+	// Home is what ~ stands for.
+	Home string
 	// IdleAfter is how long a fork waits for a question that does not come.
 	IdleAfter time.Duration
 }
@@ -33,24 +35,22 @@ type Runner struct {
 	Config
 	ctx     context.Context
 	work    fault.Group
-	standby standby
+	prewarm prewarm
+	cache   *cacheNotes
 
 	mu      sync.Mutex
 	running map[string]*aside
-	// distrusted maps a provider whose forks miss the cache to the account's stamp when one did.
-	distrusted map[string]string
 }
-
-const distrustPreference = "cacheMisses"
 
 // Open makes a Runner. Before Close, ctx must end.
 func Open(ctx context.Context, config Config) (*Runner, error) {
-	r := &Runner{Config: config, ctx: ctx, running: map[string]*aside{}, distrusted: map[string]string{}}
-	if err := r.Store.Preference(distrustPreference, &r.distrusted); err != nil {
+	cache, err := loadCacheNotes(config.Store, config.Feed)
+	if err != nil {
 		return nil, err
 	}
-	r.standby.nudge = make(chan struct{}, 1)
-	r.work.Go("keep a fork waiting", r.standBy)
+	r := &Runner{Config: config, ctx: ctx, cache: cache, running: map[string]*aside{}}
+	r.prewarm.nudge = make(chan struct{}, 1)
+	r.work.Go("keep a fork waiting", r.keepForkWaiting)
 	return r, nil
 }
 
@@ -141,23 +141,4 @@ func (r *Runner) Delete(sessionID, groupID string) error {
 		return err
 	}
 	return r.Store.Purge(r.ctx)
-}
-
-// distrusts reports whether a provider's forks are priced as if there were no cache.
-func (r *Runner) distrusts(ready account.Account) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.distrusted[ready.ID] == ready.Stamp
-}
-
-// setDistrust records a miss or a hit. An upgrade changes the stamp, and so forgives a miss.
-func (r *Runner) setDistrust(ready account.Account, distrust bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if _, was := r.distrusted[ready.ID]; distrust {
-		r.distrusted[ready.ID] = ready.Stamp
-	} else if delete(r.distrusted, ready.ID); !was {
-		return
-	}
-	r.Feed.Report("remember a cache miss", r.Store.SavePreference(distrustPreference, r.distrusted))
 }

@@ -1,5 +1,7 @@
 package chat
 
+import "cmp"
+
 // SideQuestion is a request for an aside.
 type SideQuestion struct {
 	SessionID     string   `json:"sessionId"`
@@ -13,52 +15,66 @@ type SideQuestion struct {
 
 // Estimate is what an aside will cost before the model writes a word.
 type Estimate struct {
-	// USD is nil for a model with no published rate.
+	// USD is nil for a model with no published rate. Where the cache may or may not be warm, it is
+	// the price without it, and LowUSD the price with it.
 	USD    *float64 `json:"usd,omitempty"`
-	Tokens int      `json:"tokens"`
+	LowUSD *float64 `json:"lowUsd,omitempty"`
+	// Price, LowPrice and Cap are those two and the cap as they are shown.
+	Price    string `json:"price"`
+	LowPrice string `json:"lowPrice"`
+	Cap      string `json:"cap"`
+	Tokens   int    `json:"tokens"`
 	// WarmUntil is when the estimate stops counting on the cache, in Unix milliseconds; 0 if it does not now.
 	WarmUntil int64 `json:"warmUntil"`
 	// Reason says why it does not count on the cache, such as "cache expired".
-	Reason  string `json:"reason"`
+	Reason string `json:"reason"`
+	// Mostly names what most of the price is for, unless that is the conversation.
+	Mostly  string `json:"mostly"`
 	OverCap bool   `json:"overCap"`
 	// Subscription means that dollars are API-equivalent, not billed.
 	Subscription bool `json:"subscription"`
 }
 
-// Exchange writes the rows of one aside for a model to read. The question is the first row.
-func Exchange(rows []Message) string {
-	answer := "[No answer yet.]"
-	for _, row := range rows {
-		if row.Role == Agent {
-			answer = row.Text
-		}
-	}
-	return "<question>\n" + rows[0].Text + Mention(rows[0].Attachments) + "\n</question>\n<answer>\n" + answer + "\n</answer>"
+// Exchange writes an aside for a model to read. steps may be empty.
+func Exchange(question, steps, answer string) string {
+	return "<question>\n" + question + "\n</question>\n" + steps + "<answer>\n" + cmp.Or(answer, "[No answer.]") + "\n</answer>"
 }
 
 // AsideReport is what an aside did and what it cost.
 type AsideReport struct {
 	Model string `json:"model"`
 	// OtherModel is set when the user chose a model other than the session's.
-	OtherModel bool   `json:"otherModel,omitempty"`
+	OtherModel bool `json:"otherModel,omitempty"`
+	// AskedModel is that model's id.
+	AskedModel string `json:"askedModel,omitempty"`
 	Steps      []Step `json:"steps,omitempty"`
 	// Edited lists the files that the aside changed.
-	Edited   []string `json:"edited,omitempty"`
-	Activity string   `json:"activity,omitempty"`
-	Usage    Usage    `json:"usage"`
+	Edited []string `json:"edited,omitempty"`
+	// Activity explains a wait, which began at ActivitySince.
+	Activity      string `json:"activity,omitempty"`
+	ActivitySince int64  `json:"activitySince,omitempty"`
+	Usage         Usage  `json:"usage"`
 	// CostUSD is nil for a model with no published rate.
 	CostUSD *float64 `json:"costUsd,omitempty"`
-	Millis  int64    `json:"millis"`
+	// Estimated means that part of the usage is a guess, since the service's own count never came.
+	Estimated bool `json:"estimated,omitempty"`
+	// HigherCap is set when the cap stopped the aside. It is the way to ask again with more room.
+	HigherCap *Offer `json:"higherCap,omitempty"`
+	Millis    int64  `json:"millis"`
 	// MissedCache is set when the estimate counted on the cache and the provider did not use it.
 	MissedCache bool `json:"missedCache,omitempty"`
 	// Anchor is the main thread's Tip when the question was asked, and AnchorTokens its size.
 	Anchor       string `json:"anchor,omitempty"`
 	AnchorTokens int    `json:"anchorTokens,omitempty"`
+	// Unfinished holds the ids of the main thread's rows that were still running then.
+	Unfinished []string `json:"unfinished,omitempty"`
+	// Earlier holds the ids of the asides that this one was told of, oldest first.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 // Step is one tool call of an aside.
 type Step struct {
 	ID    string `json:"id"`
-	State State  `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'interrupted'"`
+	State State  `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted'"`
 	Tool  Tool   `json:"tool"`
 }

@@ -18,7 +18,7 @@ type Refusal struct {
 type Offer struct {
 	// EstimateUSD is the amount that "Send once anyway" accepts.
 	EstimateUSD float64 `json:"estimateUsd"`
-	// Model is a cheaper model that fits the cap, if there is one, and Label the words for asking it.
+	// Model is a cheaper model that fits the cap, if there is one. Label is the words on the offer's button.
 	Model string `json:"model,omitempty"`
 	Label string `json:"label,omitempty"`
 }

@@ -50,15 +50,17 @@ type Choices struct {
 
 // Spend adds to what a session has cost.
 func (s *Session) Spend(usd float64, aside bool) {
-	if s.SpendUSD += usd; aside {
+	s.SpendUSD += usd
+	if aside {
 		s.AsideSpendUSD += usd
 	}
 }
 
 // Live is the part of a session that is not stored.
 type Live struct {
-	// Activity explains a wait, such as a retry or a compaction.
-	Activity string `json:"activity"`
+	// Activity explains a wait, such as a retry or a compaction, which began at ActivitySince.
+	Activity      string `json:"activity"`
+	ActivitySince int64  `json:"activitySince"`
 	// Background counts the engine's jobs that run on between turns.
 	Background    int  `json:"background"`
 	AsidesRunning int  `json:"asidesRunning"`

@@ -1,9 +1,7 @@
 package chat
 
 import (
-	"fmt"
 	"math"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -35,39 +33,28 @@ func (u Usage) Beyond(v Usage) Usage {
 	}
 }
 
-// Weight is the size of text in quarter tokens: four ASCII characters make a token, and any other
-// character makes one by itself. Weights of fragments add up without rounding.
-func Weight(text string) int {
-	weight := 0
+// CharactersPerToken defines the standard token, in which text is measured until a model has counted
+// it. A character outside ASCII is a whole one. Context.Scale turns them into a model's own.
+const CharactersPerToken = 2.5
+
+// ExactTokens is the size of text in standard tokens. The sizes of fragments add up without rounding.
+func ExactTokens(text string) float64 {
+	ascii, others := 0, 0
 	for _, r := range text {
 		if r < utf8.RuneSelf {
-			weight++
+			ascii++
 		} else {
-			weight += 4
+			others++
 		}
 	}
-	return weight
+	return float64(ascii)/CharactersPerToken + float64(others)
 }
 
-// Tokens estimates what a model is charged for text and attachments that it has not counted yet.
+// Tokens is the size of text and attachments in standard tokens.
 func Tokens(text string, attachments ...Attachment) int {
-	tokens := (Weight(text) + 3) / 4
+	tokens := int(math.Ceil(ExactTokens(text)))
 	for _, attachment := range attachments {
 		tokens += attachment.Tokens
 	}
 	return tokens
-}
-
-// Dollars writes an amount in cents, or to two significant digits when it is under a cent.
-func Dollars(usd float64) string {
-	if usd <= 0 || usd >= 0.01 {
-		return ExactDollars(usd, 2)
-	}
-	return ExactDollars(usd, 1-int(math.Floor(math.Log10(usd))))
-}
-
-// ExactDollars writes an amount with at least two decimals and at most the given number.
-func ExactDollars(usd float64, decimals int) string {
-	whole, fraction, _ := strings.Cut(fmt.Sprintf("%.*f", decimals, usd), ".")
-	return "$" + whole + "." + fraction[:2] + strings.TrimRight(fraction[2:], "0")
 }

@@ -21,7 +21,10 @@ type Engine interface {
 
 // Launch says which conversation a process carries on.
 type Launch struct {
+	// Folder is where the process works.
 	Folder string
+	// Project is the folder whose settings and hooks apply, if that is not Folder.
+	Project string
 	// ConversationID is empty for a new conversation.
 	ConversationID string
 	// ReportedUSD is the sum of the prices that the engine has given for the conversation so far.
@@ -32,6 +35,8 @@ type Launch struct {
 	// Only engines that can fork are asked to.
 	Branch   bool
 	BranchAt string
+	// BranchWith is added to the copy, without beginning a turn.
+	BranchWith Input
 }
 
 // ErrConversationGone is Start's error when the engine no longer has the conversation.

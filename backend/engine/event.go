@@ -83,8 +83,17 @@ type Billed struct {
 	ResponseID string
 	Model      string
 	Usage      chat.Usage
-	// Estimated means that the output is counted from its text, since the service has not said yet.
+	// Searches counts the web searches that the service ran, each for a fee.
+	Searches int
+	// Estimated means that the service has not counted the output yet.
 	Estimated bool
+	// Written is the size of the output's text in standard tokens. An estimated output includes that many.
+	// In a counted one it is 0 if there was more than the text, such as hidden thinking.
+	Written int
+	// Unsplit means that the service has not said yet how much of the input came from its cache.
+	Unsplit bool
+	// A response that has ended is Finished by the model, Truncated at its bound on output, or CutOff on its way.
+	Finished, Truncated, CutOff bool
 	// Multiplier scales the model's rate, as fast mode does. 0 means 1.
 	Multiplier float64
 	// USD is set by an engine that prices its own responses.
@@ -93,6 +102,44 @@ type Billed struct {
 	Side bool
 	// SentAt is when the request went out, or shortly before.
 	SentAt time.Time
+}
+
+// Completed fills in what the service has not said yet: the output in the model's own tokens, and
+// that so many tokens of the input are expected to come from the cache.
+func (b Billed) Completed(context chat.Context, cached int) Billed {
+	if b.Estimated {
+		b.Usage.Output += context.Scaled(b.Written) - b.Written
+	}
+	if b.Unsplit {
+		b.Usage.CacheRead = min(cached, b.Usage.Input)
+		b.Usage.Input -= b.Usage.CacheRead
+	}
+	return b
+}
+
+// Retrying says that a request failed, and will be made again after a pause.
+type Retrying struct {
+	event
+	// Unanswered means that no response arrived, so the request may have been billed unseen.
+	Unanswered bool
+}
+
+// Ran gives the model and effort with which the newest response was really made.
+type Ran struct {
+	event
+	Model, Effort string
+}
+
+// Moved says which folder the agent now works in.
+type Moved struct {
+	event
+	Folder string
+}
+
+// Reconfigured says that the session's model or effort was changed from within, as by a typed command.
+type Reconfigured struct {
+	event
+	Model, Effort string
 }
 
 // Filled gives the size of the conversation and of the model's window. 0 means unknown.
@@ -180,6 +227,8 @@ type TurnEnded struct {
 	Ending Ending
 	// Reason is a sentence, for Failed and Refused.
 	Reason string
+	// MarkRejected means that the service would not take a Question's CacheFor.
+	MarkRejected bool
 }
 
 // Exited is a process's last event. Err names the cause, and is nil after a Close.

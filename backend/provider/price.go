@@ -49,6 +49,20 @@ func (r Rate) Times(factor float64) *Rate {
 	return &r
 }
 
+// SearchFee is the price of one web search that Anthropic runs, in dollars.
+const SearchFee = 0.01
+
+// flatEverywhere matches the Claude models before 4.5, whose price does not depend on the region.
+var flatEverywhere = regexp.MustCompile(`^claude-(3-|\w+-4(-[01])?$)`)
+
+// RegionalFactor is how much more a model costs at a cloud's regional endpoint than at its global one.
+func RegionalFactor(modelID string) float64 {
+	if flatEverywhere.MatchString(BareID(modelID)) {
+		return 1
+	}
+	return 1.1
+}
+
 // decoration is what clouds and guides put around a model's id: a region, a date, a revision, a window.
 var decoration = regexp.MustCompile(`^(.*[./])?anthropic[./]|([-@]20\d{6})?(-v\d+(:\d+)?)?(\[\w+])?$`)
 

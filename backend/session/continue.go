@@ -9,22 +9,27 @@ import (
 
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
 )
 
-// Continue makes a new session of the main thread as an aside saw it, followed by that aside. It
-// calls no model, and the parent is unchanged.
+// Continue makes a new session of the main thread as an aside saw it, followed by the asides that it
+// was told of and then itself. It calls no model, and the parent is unchanged.
 func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 	parent, ready, err := all.Accounts.For(all.Feed.Session(parentID))
 	if err != nil {
 		return chat.Session{}, err
 	}
-	rows, err := all.Store.Aside(parentID, groupID)
+	thread, err := all.asideThread(parentID, groupID)
 	if err != nil {
 		return chat.Session{}, err
 	}
-	question := rows[0]
+	question := thread[len(thread)-1][0]
 	if question.State == chat.Running {
 		return chat.Session{}, chat.Refuse("That aside is still running. Continue it when it has finished.")
+	}
+	retold, err := all.retell(thread)
+	if err != nil {
+		return chat.Session{}, err
 	}
 	session := chat.Session{
 		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Folder: parent.Folder, Provider: parent.Provider,
@@ -34,15 +39,16 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 	}
 	if parent.Tip != question.Aside.Anchor {
 		// The parent has moved on, so its cache is of a longer conversation.
-		session.Context.Sent, session.Context.Fresh, session.Context.CachedAt = question.Aside.AnchorTokens, 0, 0
+		context := &session.Context
+		context.Sent, context.Fresh, context.Counted, context.CachedAt = question.Aside.AnchorTokens, 0, 0, 0
 	}
-	if err := all.addCopy(session, question); err != nil {
+	if err := all.addCopy(session, question, thread); err != nil {
 		return chat.Session{}, err
 	}
 	defer all.IndexSoon()
 	t, err := all.thread(session.ID)
 	if err == nil {
-		err = t.branch(ready, parent, rows)
+		err = t.branch(ready, parent, question.Aside.Anchor, retold)
 	}
 	if err != nil {
 		return chat.Session{}, errors.Join(err, all.Delete(session.ID))
@@ -51,10 +57,10 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 }
 
 // addCopy lists the session only once it has all of its rows.
-func (all *Threads) addCopy(session chat.Session, question chat.Message) error {
+func (all *Threads) addCopy(session chat.Session, question chat.Message, thread [][]chat.Message) error {
 	err := all.Store.SaveHidden(session)
 	if err == nil {
-		err = all.Store.CopyThread(all.ctx, question, session.ID)
+		err = all.Store.CopyThread(all.ctx, question, asTurns(thread), session.ID)
 	}
 	if err == nil {
 		_, err = all.Feed.AddSession(session)
@@ -66,29 +72,25 @@ func (all *Threads) addCopy(session chat.Session, question chat.Message) error {
 }
 
 // branch copies the engine's conversation now, since the parent may be compacted or expire later.
-func (t *thread) branch(ready account.Account, parent chat.Session, aside []chat.Message) error {
+func (t *thread) branch(ready account.Account, parent chat.Session, anchor string, retold engine.Input) error {
 	t.launching.Lock()
 	defer t.launching.Unlock()
 	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Minute)
 	defer cancel()
 	launch := launchOf(parent)
-	launch.Branch, launch.BranchAt = true, aside[0].Aside.Anchor
+	launch.Branch, launch.BranchAt, launch.BranchWith = true, anchor, retold
 	var running *link
-	var err error
+	err := engine.ErrConversationGone
 	// Without an anchor, the copy would hold all that the parent has said since.
-	if launch.BranchAt != "" {
+	if anchor != "" || parent.Tip == "" {
+		t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(retold.Text, attachmentsOf(retold.Files)...) })
 		running, err = t.start(ctx, ready, launch)
 	}
-	if running != nil {
-		told := "At this point the user asked a side question, which was answered as follows. The conversation now carries on from it.\n\n" +
-			chat.Exchange(aside)
-		t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(told) })
-		err = running.process.Tell(told)
-	} else if ctx.Err() == nil {
+	if errors.Is(err, engine.ErrConversationGone) {
 		running, err = t.reseed(ctx, ready, parent, "")
 	}
-	if err != nil || running == nil {
-		return errors.Join(err, ctx.Err())
+	if err != nil {
+		return err
 	}
 	select {
 	case <-running.advanced:

@@ -2,9 +2,11 @@ package session
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/provider"
 )
 
 // describe takes in the events that change nothing but the session.
@@ -24,11 +26,11 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 		}
 	case engine.Filled:
 		if s.Context.Window = cmp.Or(event.Window, s.Context.Window); event.Tokens > 0 {
-			s.Context.Sent, s.Context.Fresh = event.Tokens, 0
+			s.Context.Sent, s.Context.Fresh, s.Context.Counted = event.Tokens, 0, 0
 		}
 	case engine.Restated:
-		if s.Context.Base > event.Tokens {
-			s.Context.Sent = s.Context.Base - event.Tokens
+		if overhead := s.Context.Overhead(); overhead > event.Tokens {
+			s.Context.Sent = overhead - event.Tokens
 		}
 	case engine.Returned:
 		if event.ParentID == "" {
@@ -44,7 +46,16 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 		s.Tip = ""
 		s.Context = chat.Context{Window: s.Context.Window}
 	case engine.Waiting:
-		s.Activity = event.Text
+		s.Activity, s.ActivitySince = event.Text, chat.Now()
+	case engine.Moved:
+		s.Context.WorkingFolder = event.Folder
+	case engine.Ran:
+		l.setup.Model, l.setup.Effort = event.Model, event.Effort
+		s.Context.Setup.Model, s.Context.Setup.Effort = event.Model, event.Effort
+	case engine.Reconfigured:
+		if !l.stale {
+			s.Model, s.Effort = event.Model, event.Effort
+		}
 	case engine.Granted:
 		s.Grants = s.Grants.With(event.Grants)
 	case engine.Switched:
@@ -56,28 +67,47 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 }
 
 func (l *link) billed(event engine.Billed) {
-	cost, _ := l.account.Cost(event, l.setup.Model)
-	added := cost - l.costs[event.ResponseID]
-	l.costs[event.ResponseID] = cost
 	l.thread.track(func(s *chat.Session) {
+		cached := 0
+		if time.Now().Before(s.Context.CacheEnds()) {
+			cached = s.Context.Sent
+		}
+		event = event.Completed(s.Context, cached)
+		cost, _ := l.account.Cost(event, l.setup.Model)
+		added := cost - l.costs[event.ResponseID]
+		l.costs[event.ResponseID] = cost
+		s.Spend(added, false)
 		if event.USD != nil {
 			s.Context.ReportedUSD += added
 		}
-		if s.Spend(added, false); !event.Side && event.Usage.Prompt() > 0 {
-			if s.Context.Setup.Model != l.setup.Model {
-				s.Context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, s.Context.Window)
-			}
-			s.Context.Measure(event.Usage, event.SentAt)
-			s.Context.Surcharge = event.Multiplier
-			s.Context.Setup, s.Context.Chosen = l.setup, l.chosen
+		if !event.Side && event.Usage.Prompt() > 0 {
+			l.measure(&s.Context, event)
 		}
 	})
+}
+
+// measure takes in a response of the main thread.
+func (l *link) measure(context *chat.Context, response engine.Billed) {
+	if context.Setup.Model != l.setup.Model {
+		context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, context.Window)
+	}
+	if scale := provider.TokenScale(l.setup.Model); context.Scale == 0 || scale != provider.TokenScale(context.Setup.Model) {
+		context.UseTokenizer(scale)
+	}
+	context.MeasureSize(response.Usage)
+	if !response.Unsplit {
+		context.MeasureCache(response.Usage, response.SentAt)
+	}
+	if !response.Estimated {
+		context.LearnScale(response.Written, response.Usage.Output)
+	}
+	context.Surcharge = response.Multiplier
+	context.Setup, context.Chosen = l.setup, l.chosen
 }
 
 func (l *link) compacted(event engine.Compacted) {
 	l.say(chat.Notice, event.Notice())
 	if event.After > 0 {
-		// The system prompt and tools stay cached; all that follows them is new.
-		l.thread.track(func(s *chat.Session) { s.Context.Sent, s.Context.Fresh = s.Context.Overhead(), event.After })
+		l.thread.track(func(s *chat.Session) { s.Context.Compact(event.After) })
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/jmoiron/sqlx"
 
@@ -12,12 +13,13 @@ import (
 // A copy's ids are the original's with a prefix, so that rows and attachments still refer to each other.
 const (
 	copyRows = `INSERT INTO conversation_messages (` + messageColumns + `)
-	SELECT :prefix || id, :to, NULL, :prefix || iif(sidechain_group_id IS NULL, turn_id, :question),
-		iif(parent_id = '', '', :prefix || parent_id), role, kind,
-		iif(sidechain_group_id IS NOT NULL, 'done', replace(state, 'running', 'stopped')), from_peer, created_at,
-		replace(attachments, '"id":"', '"id":"' || :prefix), content, NULL, iif(state = 'running', json_remove(tool, '$.prompt'), tool)
-	FROM conversation_messages INDEXED BY messages_by_session WHERE session_id = :from AND seq > :after AND seq <= :until
-		AND iif(sidechain_group_id IS NULL, seq < :asked, sidechain_group_id = :group AND role != 'system') ORDER BY seq`
+	SELECT :prefix || id, :to, NULL, :prefix || turn_id, iif(parent_id = '', '', :prefix || parent_id), role, kind,
+		iif(unfinished, 'stopped', state), from_peer, created_at, replace(attachments, '"id":"', '"id":"' || :prefix), content, NULL,
+		iif(unfinished, json_remove(tool, '$.prompt', '$.output'), tool)
+	FROM (SELECT *, state = 'running' OR id IN (SELECT value FROM json_each(:unfinished)) AS unfinished
+		FROM conversation_messages INDEXED BY messages_by_session
+		WHERE session_id = :from AND seq > :after AND seq <= :until AND seq < :asked AND sidechain_group_id IS NULL)
+	WHERE NOT unfinished OR kind = 'tool' ORDER BY seq`
 
 	copyAttachments = `INSERT INTO attachments (id, session_id, name, media_type, tokens, data)
 	SELECT ?1 || id, ?2, name, media_type, tokens, data FROM attachments WHERE id IN (
@@ -25,9 +27,10 @@ const (
 		WHERE session_id = ?2 AND attachments IS NOT NULL)`
 )
 
-// CopyThread gives a session the main thread that came before an aside's question, and then that
-// aside's question and answer as a main turn. The copies wait for IndexBacklog.
-func (s *Store) CopyThread(ctx context.Context, question chat.Message, sessionID string) error {
+// CopyThread gives a session the main thread as it stood at an aside's question, and then copies of
+// further rows. Text that was still being written is left out, and so are the results of running calls.
+// The main thread's copies wait for IndexBacklog.
+func (s *Store) CopyThread(ctx context.Context, question chat.Message, further []chat.Message, sessionID string) error {
 	const action = "copy the conversation"
 	prefix := sessionID[:8] + "-"
 	var after int64
@@ -40,14 +43,26 @@ func (s *Store) CopyThread(ctx context.Context, question chat.Message, sessionID
 			return false, err
 		}
 		_, err = tx.Exec(copyRows, sql.Named("prefix", prefix), sql.Named("from", question.SessionID), sql.Named("to", sessionID),
-			sql.Named("after", after), sql.Named("until", until), sql.Named("question", question.ID),
-			sql.Named("asked", question.Seq), sql.Named("group", question.SidechainGroupID))
+			sql.Named("after", after), sql.Named("until", until),
+			sql.Named("asked", question.Seq), sql.Named("unfinished", asJSON{question.Aside.Unfinished}))
 		if after = until; err == nil {
 			_, err = tx.Exec(`INSERT INTO search_backlog SELECT seq FROM conversation_messages WHERE seq > ? AND kind = 'text'`, before)
 		}
 		return true, err
 	})
 	if err != nil {
+		return err
+	}
+	var copies []*chat.Message
+	for _, row := range further {
+		row.ID, row.TurnID, row.SessionID = prefix+row.ID, prefix+row.TurnID, sessionID
+		row.Attachments = slices.Clone(row.Attachments)
+		for i := range row.Attachments {
+			row.Attachments[i].ID = prefix + row.Attachments[i].ID
+		}
+		copies = append(copies, &row)
+	}
+	if err := s.SaveMessages(copies...); err != nil {
 		return err
 	}
 	return s.exec(action, copyAttachments, prefix, sessionID)

@@ -79,7 +79,7 @@ func (r *Request) parse() (parts []part) {
 // written tells the user's text from what a CLI adds in the user's name.
 func written(text string) bool {
 	return strings.TrimSpace(text) != "" && !strings.HasPrefix(strings.TrimSpace(text), "<system-reminder>") &&
-		!strings.HasPrefix(text, "[Image: source") && !strings.HasPrefix(text, "Output token limit hit")
+		!strings.HasPrefix(text, "[Image: ") && !strings.HasPrefix(text, "Output token limit hit")
 }
 
 func textOf(block gjson.Result) (text string, ok bool) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -209,6 +210,6 @@ func (s *Server) reply(request Request) Reply {
 // repeats reports whether the newest request was made before.
 func (s *Server) repeats(request Request) bool {
 	return slices.ContainsFunc(s.requests[:len(s.requests)-1], func(earlier *Request) bool {
-		return earlier.Prompt == request.Prompt && earlier.Round == request.Round && earlier.Status == 0
+		return strings.TrimSpace(earlier.Prompt) == strings.TrimSpace(request.Prompt) && earlier.Round == request.Round && earlier.Status == 0
 	})
 }

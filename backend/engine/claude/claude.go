@@ -3,7 +3,6 @@ package claude
 
 import (
 	"context"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -40,16 +39,22 @@ func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Si
 		id = uuid.NewString()
 	}
 	p := e.newProcess(launch.Folder, sink)
-	p.choices = launch.Choices
+	p.choices, p.onHook = launch.Choices, p.hearState
 	p.decoder.tools = e.Tools(launch.Folder)
-	if _, err := p.start(ctx, mainInvocation(launch, id), nil); err != nil {
+	p.decoder.followSettings = p.followSettings
+	p.decoder.totals.started = launch.ConversationID == ""
+	if _, err := p.start(ctx, mainInvocation(launch, id), stateHooks); err != nil {
 		return nil, err
 	}
 	if launch.ConversationID != "" {
 		// On a subscription the answer waits for the network, and may as well come late.
-		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
-		defer cancel()
-		_ = p.await(ctx, "get_usage", object{"skip_behaviors": true}, p.decoder.takeBaseline)
+		p.request("get_usage", object{"skip_behaviors": true}, func(usage gjson.Result) {
+			p.decoder.totals.startAt(usage.Get("session.model_usage"))
+		})
+	}
+	p.awaitSettings(ctx)
+	if launch.BranchWith.Text != "" {
+		_ = p.tell(launch.BranchWith) // A write fails only if the CLI has gone, and the sink hears of that.
 	}
 	return p, nil
 }

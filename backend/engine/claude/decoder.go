@@ -13,17 +13,25 @@ import (
 	"github.com/asides-app/asides/backend/engine"
 )
 
-// decoder turns the CLI's messages into events. Only interrupted is shared between goroutines.
+// decoder turns the CLI's messages into events. Only interrupted and commanded are shared between goroutines.
 type decoder struct {
 	emit    engine.Sink
 	request func(subtype string, fields object, then func(gjson.Result))
-	ledger
+	// followSettings, if set, reports the settings that a turn has changed, and then calls then.
+	followSettings func(then func())
+	usage
 
 	folder, tools string
 	subscription  bool
+	// metered is set for a fork that is held to a cap, which bounds its output.
+	metered       bool
 	opened        engine.Opened
+	applied       applied
+	workingFolder string
 	mode          string
-	interrupted   atomic.Bool
+	// modeSwitched is set when the mode changes during a turn, and commanded for a turn that a command began.
+	modeSwitched           bool
+	interrupted, commanded atomic.Bool
 	// failure is the text and kind of the CLI's own last error message.
 	failure, failureKind string
 	waiting              bool
@@ -36,6 +44,8 @@ type decoder struct {
 	blocks int
 	// streamed is the block whose deltas have been passed on, until its whole text arrives.
 	streamed string
+	// blocksOf holds the blocks that each of this turn's messages finished, by its id.
+	blocksOf map[string][]string
 	calls    map[string]openCall
 	tasks    taskList
 	jobs     jobs
@@ -49,7 +59,7 @@ type openCall struct {
 }
 
 func newDecoder(folder string, sink engine.Sink, request func(string, object, func(gjson.Result))) *decoder {
-	return &decoder{folder: folder, emit: sink, request: request, calls: map[string]openCall{}, ledger: ledger{bill: sink}}
+	return &decoder{folder: folder, emit: sink, request: request, calls: map[string]openCall{}, blocksOf: map[string][]string{}, usage: usage{bill: sink}}
 }
 
 func (d *decoder) decode(message gjson.Result) {
@@ -72,6 +82,8 @@ func (d *decoder) decode(message gjson.Result) {
 	}
 }
 
+const thinking = "Thinking…"
+
 var kinds = map[string]chat.Kind{"text": chat.Text, "thinking": chat.Thinking}
 
 func (d *decoder) nextBlock() string {
@@ -84,9 +96,15 @@ func (d *decoder) stream(event gjson.Result) {
 	case "message_start":
 		d.wait("")
 		d.failure, d.failureKind = "", ""
+		d.retractUnfinished()
 		d.open(event.Get("message"), d.requestedAt)
 	case "content_block_start":
 		d.streamed = ""
+		if strings.HasSuffix(event.Get("content_block.type").Str, "thinking") {
+			d.wait(thinking)
+		}
+	case "content_block_stop":
+		d.wait("")
 	case "content_block_delta":
 		delta := event.Get("delta")
 		field := strings.TrimSuffix(delta.Get("type").Str, "_delta")
@@ -98,10 +116,29 @@ func (d *decoder) stream(event gjson.Result) {
 			d.emit(engine.Wrote{ID: d.streamed, Kind: kind, Text: text})
 		}
 		if field != "signature" {
-			d.grow(len(text))
+			d.wrote(text, field == "thinking")
 		}
 	case "message_delta":
 		d.close(event)
+	}
+}
+
+// retractUnfinished withdraws the text of a block that was cut off. The CLI drops it when it asks again.
+func (d *decoder) retractUnfinished() {
+	if d.streamed != "" {
+		d.emit(engine.Retracted{IDs: []string{d.streamed}})
+		d.streamed = ""
+	}
+}
+
+// retractSuperseded withdraws the finished blocks that a message replaces.
+func (d *decoder) retractSuperseded(message gjson.Result) {
+	var blocks []string
+	for _, id := range stringsOf(message.Get("supersedes")) {
+		blocks = append(blocks, d.blocksOf[id]...)
+	}
+	if len(blocks) > 0 {
+		d.emit(engine.Retracted{IDs: blocks})
 	}
 }
 
@@ -118,6 +155,10 @@ func (d *decoder) assistant(message gjson.Result) {
 	if !synthetic {
 		d.advance(message)
 	}
+	if retried := body.Get("id").Str != d.current.ResponseID; retried && !synthetic && parentID == "" {
+		d.retractUnfinished()
+	}
+	d.retractSuperseded(message)
 	for _, block := range body.Get("content").Array() {
 		field := block.Get("type").Str
 		switch text := block.Get(field).Str; {
@@ -136,11 +177,13 @@ func (d *decoder) assistant(message gjson.Result) {
 			if parentID == "" && d.streamed != "" {
 				id, d.streamed = d.streamed, ""
 			}
+			messageID := message.Get("uuid").Str
+			d.blocksOf[messageID] = append(d.blocksOf[messageID], id)
 			d.emit(engine.Wrote{ID: id, ParentID: parentID, Kind: kinds[field], Text: text, Whole: true})
 		}
 	}
 	if !synthetic {
-		d.unstreamed(body, parentID != "", d.requestedAt)
+		d.whole(body, parentID != "", d.requestedAt)
 	}
 }
 

@@ -1,16 +1,19 @@
 package claude
 
 import (
+	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
-	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 )
 
@@ -18,26 +21,35 @@ import (
 type fork struct {
 	*process
 	guard guard
-	env   map[string]string
 	asked atomic.Bool
+	// skillTokens is the size of the skills that the running tool calls are loading.
+	skillTokens int
+	reminders   sync.Once
+
+	envLock sync.Mutex
+	env     map[string]string
 }
 
 // Fork implements engine.Forker.
 func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sink) (engine.Fork, error) {
-	if e.ForeignPrices && plan.Cost == nil {
+	if e.ForeignPrices && plan.Rate == nil {
 		plan.BudgetUSD = 0
 	}
-	f := &fork{process: e.newProcess(plan.Folder, sink), guard: newGuard(e.configFolder(), plan.Folder, plan.MemoryFolder)}
+	project := cmp.Or(plan.Project, plan.Folder)
+	f := &fork{process: e.newProcess(project, sink), guard: newGuard(e.configFolder(), project, plan.MemoryFolder)}
+	f.decoder.metered = plan.Metered()
 	f.throwAway, f.onHook = uuid.NewString(), f.hook
 	how := forkInvocation(plan, f.throwAway, f.guard.folders)
-	if f.env = how.env; e.ForeignPrices && plan.BudgetUSD > 0 {
-		how.teachPrice(plan.Choices.Model, plan.Cost)
+	f.env = how.env
+	if e.ForeignPrices && plan.Metered() {
+		how.teachPrice(plan.Choices.Model, *plan.Rate)
 	}
 	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block"}}
-	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback}); err != nil {
+	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback, "SubagentStart": callback}); err != nil {
 		return nil, err
 	}
 	// A write fails only if the CLI has gone, and the sink hears of that.
+	f.noteSettings()
 	_ = f.Tell(plan.Note)
 	// This makes the CLI build its prompt and tool list now, and not when the question comes.
 	_ = f.send("get_context_usage", object{"detail": "summary"}, nil)
@@ -45,24 +57,47 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 }
 
 // Ask implements engine.Fork.
-func (f *fork) Ask(context string, question engine.Input) error {
+func (f *fork) Ask(question engine.Question) error {
 	f.asked.Store(true)
-	question.Verbatim = true
-	return f.begin(context, question)
+	content := append(preambleOf(question), contentOf(question.Input)...)
+	return f.begin(uuid.NewString(), content, asWritten)
 }
 
-// LimitOutput implements engine.Fork. The new env replaces the old, so all of it is sent.
+// ReadFile implements engine.Fork.
+func (f *fork) ReadFile(ctx context.Context, path string, maxBytes int) ([]byte, error) {
+	file, err := f.call(ctx, "read_file", object{"path": path, "max_bytes": maxBytes, "encoding": "base64"})
+	if err != nil {
+		return nil, err
+	}
+	return base64.StdEncoding.DecodeString(file.Get("contents").Str)
+}
+
+// LimitOutput implements engine.Fork.
 func (f *fork) LimitOutput(tokens int, then func()) {
-	f.env[maxOutputVariable] = strconv.Itoa(tokens)
+	variables := map[string]string{maxOutputVariable: strconv.Itoa(tokens)}
 	// The CLI reads that variable once a turn, but its extra fields for every request.
 	if f.asked.Load() {
 		fields := object{}
 		_ = json.Unmarshal([]byte(f.engine.variable(f.folder, extraBodyVariable)), &fields) // Most users set none.
 		fields["max_tokens"] = tokens
 		extra, _ := json.Marshal(fields)
-		f.env[extraBodyVariable] = string(extra)
+		variables[extraBodyVariable] = string(extra)
 	}
-	// Should the CLI refuse, the meter still cuts the stream. Should it have gone, the sink hears of that.
+	// Should the CLI refuse, the meter still cuts the stream.
+	f.setVariables(variables, then)
+}
+
+// restoreReminders lets the CLI add to tools' results what it usually does, such as a subfolder's instructions.
+func (f *fork) restoreReminders() {
+	f.setVariables(map[string]string{noRemindersVariable: f.engine.variable(f.folder, noRemindersVariable)}, func() {})
+}
+
+// setVariables changes the running CLI's environment. The new one replaces the old, so all of it is sent.
+func (f *fork) setVariables(variables map[string]string, then func()) {
+	f.envLock.Lock()
+	defer f.envLock.Unlock()
+	maps.Copy(f.env, variables)
+	// A write fails only if the CLI has gone, and the sink hears of that.
 	_ = f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, func(gjson.Result, error) { then() })
 }
 
@@ -81,37 +116,82 @@ func (e *Engine) LongestOutput(model string) int {
 }
 
 func (f *fork) hook(id string, input gjson.Result) {
-	pause := engine.Paused{Agent: input.Get("agent_id").Str}
-	reply := object{}
-	pause.Resume = func() { _ = f.reply(id, reply) }
-	if input.Get("hook_event_name").Str == "PostToolBatch" {
-		for _, call := range input.Get("tool_calls").Array() {
-			pause.Added += resultTokens(call.Get("tool_response"))
-		}
-		f.decoder.emit(pause)
-		return
+	proceed := func() { _ = f.reply(id, object{}) }
+	switch event := input.Get("hook_event_name").Str; {
+	case event == "PreToolUse":
+		f.reminders.Do(f.restoreReminders)
+		f.beforeTool(input.Get("tool_name").Str, input.Get("tool_input"), func(output object) {
+			output["hookEventName"] = event
+			_ = f.reply(id, object{"hookSpecificOutput": output})
+		})
+	case event == "SubagentStart" && f.decoder.metered:
+		// No known call starts one unseen. Should one do so, it is held here while the aside ends.
+		f.decoder.emit(engine.TurnEnded{Ending: engine.Failed, Reason: "It started a subagent, whose cost can't be held to the cap."})
+	case event == "PostToolBatch" && f.decoder.metered:
+		f.afterTools(input, proceed)
+	default:
+		proceed()
 	}
-	tool, arguments := input.Get("tool_name").Str, input.Get("tool_input")
-	output := object{"hookEventName": "PreToolUse"}
-	if reason := f.guard.objection(tool, arguments); reason != "" {
-		output["permissionDecision"], output["permissionDecisionReason"] = "deny", reason
-		reply["hookSpecificOutput"] = output
-	} else if changed, ok := arguments.Value().(object); ok && (tool == "Agent" || tool == "Task") {
-		// A subagent runs in the background unless told not to, and the aside would end without its report.
-		changed["run_in_background"], output["updatedInput"] = false, changed
-		reply["hookSpecificOutput"] = output
-		pause.Spawning, pause.Added = true, chat.Tokens(arguments.Get("prompt").Str)
-		f.decoder.emit(pause)
-		return
-	}
-	pause.Resume()
 }
 
-// resultTokens estimates what a tool's result adds to the next request.
-func resultTokens(response gjson.Result) int {
-	const framing, picture = 50, 1600
-	if response.IsObject() {
-		return framing + chat.Tokens(response.Raw)
+func denial(reason string) object {
+	return object{"permissionDecision": "deny", "permissionDecisionReason": reason}
+}
+
+// beforeTool decides on a call.
+func (f *fork) beforeTool(tool string, arguments gjson.Result, answer func(output object)) {
+	if reason := f.guard.objection(tool, arguments); reason != "" {
+		answer(denial(reason))
+		return
 	}
-	return framing + chat.Tokens(outputOf(response)) + picture*len(response.Get(`#(type=="image")#`).Array())
+	output := object{}
+	most, callsModel := ownRequests[tool]
+	switch {
+	case startsSubagent(tool) && f.decoder.metered:
+		output = denial(noSubagents)
+	case startsSubagent(tool):
+		// A subagent runs in the background unless told not to, and the aside would end without its report.
+		if changed, ok := arguments.Value().(object); ok {
+			changed["run_in_background"] = false
+			output["updatedInput"] = changed
+		}
+	case tool == "Skill" && f.decoder.metered:
+		tokens, plain := f.engine.plainSkill(f.folder, arguments.Get("skill").Str)
+		f.skillTokens += tokens
+		if !plain {
+			output = denial(noSuchSkill)
+		}
+	case callsModel && f.decoder.metered:
+		f.decoder.emit(engine.Proposed{Most: most, Decide: func(allowed bool) {
+			if !allowed {
+				output = denial(noRoom)
+			}
+			answer(output)
+		}})
+		return
+	}
+	answer(output)
+}
+
+// afterTools holds the next request until the aside has been told what it will carry, and what the tools have spent.
+func (f *fork) afterTools(input gjson.Result, proceed func()) {
+	pause := engine.Paused{Text: f.skillTokens, Resume: proceed}
+	f.skillTokens = 0
+	// In auto mode a model judges the calls.
+	spent := input.Get("permission_mode").Str == "auto"
+	for _, call := range input.Get("tool_calls").Array() {
+		text, media := resultSize(call.Get("tool_response"))
+		pause.Text += text
+		pause.Media += media
+		_, callsModel := ownRequests[call.Get("tool_name").Str]
+		spent = spent || callsModel
+	}
+	if !spent {
+		f.decoder.emit(pause)
+		return
+	}
+	_ = f.send("get_usage", object{"skip_behaviors": true}, func(usage gjson.Result, _ error) {
+		f.decoder.billUnseen(usage.Get("session.model_usage"), f.decoder.opened.Setup.Model, uuid.NewString())
+		f.decoder.emit(pause)
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -11,31 +12,40 @@ import (
 	"github.com/asides-app/asides/backend/engine"
 )
 
-// Send implements engine.Process.
-func (p *process) Send(input engine.Input) error { return p.begin("", input) }
+// asWritten makes the CLI pass a message on as it is: it runs no command, reads no mentioned file, and adds no reminder.
+var asWritten = object{"client_composed": true}
 
-func (p *process) begin(context string, input engine.Input) error {
+// Send implements engine.Process.
+func (p *process) Send(input engine.Input) error {
 	var options object
-	// The option also turns off @file mentions, so it is used only where it is needed.
-	if input.Verbatim && strings.HasPrefix(strings.TrimSpace(input.Text), "/") {
-		options = object{"client_composed": true}
+	command := strings.HasPrefix(strings.TrimSpace(input.Text), "/")
+	if command && input.Verbatim {
+		options = asWritten
 	}
+	p.decoder.commanded.Store(command && !input.Verbatim)
+	return p.begin(cmp.Or(input.ID, uuid.NewString()), contentOf(input), options)
+}
+
+func (p *process) begin(id string, content []object, options object) error {
 	p.decoder.interrupted.Store(false)
-	id := cmp.Or(input.ID, uuid.NewString())
 	p.mu.Lock()
 	p.sent = sent{id: id}
 	p.mu.Unlock()
 	p.busy()
-	return p.say(id, contentOf(context, input), options)
+	return p.say(id, content, options)
 }
 
 // Tell implements engine.Process.
-func (p *process) Tell(text string) error {
+func (p *process) Tell(text string) error { return p.tell(engine.Input{Text: text}) }
+
+func (p *process) tell(input engine.Input) error {
 	id := uuid.NewString()
 	p.mu.Lock()
 	p.told[id] = true
 	p.mu.Unlock()
-	return p.say(id, contentOf(text, engine.Input{}), object{"shouldQuery": false, "client_composed": true})
+	options := object{"shouldQuery": false}
+	maps.Copy(options, asWritten)
+	return p.say(id, contentOf(input), options)
 }
 
 func (p *process) say(id string, content []object, options object) error {
@@ -44,14 +54,10 @@ func (p *process) say(id string, content []object, options object) error {
 	return p.write(message)
 }
 
+func textBlock(text string) object { return object{"type": "text", "text": text} }
+
 // contentOf puts the user's own text last.
-func contentOf(context string, input engine.Input) (content []object) {
-	text := func(text string) {
-		if strings.TrimSpace(text) != "" {
-			content = append(content, object{"type": "text", "text": text})
-		}
-	}
-	text(context)
+func contentOf(input engine.Input) (content []object) {
 	for _, file := range input.Files {
 		source := object{"type": "base64", "media_type": file.MediaType, "data": file.Data}
 		switch {
@@ -60,9 +66,26 @@ func contentOf(context string, input engine.Input) (content []object) {
 		case file.MediaType == chat.PDF:
 			content = append(content, object{"type": "document", "source": source, "title": file.Name})
 		default:
-			text(file.AsText())
+			content = append(content, textBlock(file.AsText()))
 		}
 	}
-	text(input.Text)
+	if strings.TrimSpace(input.Text) != "" {
+		content = append(content, textBlock(input.Text))
+	}
+	return content
+}
+
+// preambleOf puts a cache mark on the last block. The API allows four in a request, and the CLI uses three.
+func preambleOf(question engine.Question) (content []object) {
+	for _, text := range question.Preamble {
+		content = append(content, textBlock(text))
+	}
+	if question.CacheFor > 0 && len(content) > 0 {
+		mark := object{"type": "ephemeral"}
+		if question.CacheFor >= time.Hour {
+			mark["ttl"] = "1h"
+		}
+		content[len(content)-1]["cache_control"] = mark
+	}
 	return content
 }

@@ -9,13 +9,16 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/provider"
 )
 
 type object = map[string]any
 
 // invocation is how one CLI is started.
 type invocation struct {
-	args []string
+	// folder is where it works, if that is not the project's.
+	folder string
+	args   []string
 	// settings and env go in a private file, which beats the user's own settings and environment.
 	settings object
 	env      map[string]string
@@ -44,12 +47,17 @@ func mainInvocation(launch engine.Launch, id string) invocation {
 	if id != launch.ConversationID {
 		option("--session-id", id)
 	}
+	folders := launch.Grants.Folders
+	if launch.Project != "" && launch.Project != launch.Folder {
+		option("--project-config-root", launch.Project)
+		folders = append([]string{launch.Project}, folders...)
+	}
 	option("--model", launch.Choices.Model)
 	option("--effort", launch.Choices.Effort)
 	option("--permission-mode", launch.Choices.PermissionMode)
-	return invocation{args: args, env: map[string]string{}, settings: object{"permissions": object{
+	return invocation{folder: launch.Folder, args: args, env: map[string]string{}, settings: object{"permissions": object{
 		"allow":                 append([]string{}, launch.Grants.Rules...),
-		"additionalDirectories": append([]string{}, launch.Grants.Folders...),
+		"additionalDirectories": append([]string{}, folders...),
 	}}}
 }
 
@@ -73,6 +81,13 @@ func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation
 	// Near the context limit a fork would compact first: three requests where one was priced.
 	maps.Copy(fork.settings, object{"autoCompactEnabled": false, "crossSessionInbound": "refuse"})
 	fork.env[AsideVariable] = "1"
+	// The CLI's reminders, of its budget for one, would go ahead of the cache mark and differ from one fork to the next.
+	fork.env[noRemindersVariable] = "1"
+	if plan.Metered() {
+		// An unstreamed retry and the advisor both spend before anything of it can be seen.
+		fork.env["CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK"] = "1"
+		fork.env["CLAUDE_CODE_DISABLE_ADVISOR_TOOL"] = "1"
+	}
 	if plan.MaxOutput > 0 {
 		fork.env[maxOutputVariable] = strconv.Itoa(plan.MaxOutput)
 	}
@@ -80,14 +95,15 @@ func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation
 }
 
 const (
-	maxOutputVariable = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
-	extraBodyVariable = "CLAUDE_CODE_EXTRA_BODY"
+	maxOutputVariable   = "CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+	extraBodyVariable   = "CLAUDE_CODE_EXTRA_BODY"
+	noRemindersVariable = "CLAUDE_CODE_DISABLE_ATTACHMENTS"
 )
 
 // teachPrice makes the CLI's budget count real dollars for a model that it would price as Opus. The
 // CLI takes prices only from a host that manages its provider.
-func (i *invocation) teachPrice(model string, cost func(chat.Usage) float64) {
-	perMillion := func(thousand chat.Usage) float64 { return 1000 * cost(thousand) }
+func (i *invocation) teachPrice(model string, rate provider.Rate) {
+	perMillion := func(thousand chat.Usage) float64 { return 1000 * rate.Cost(thousand) }
 	write := perMillion(chat.Usage{CacheWrite: 1000})
 	bare, _, _ := strings.Cut(model, "[")
 	pricing, _ := json.Marshal(object{"modelPricing": object{"overrides": object{bare: object{

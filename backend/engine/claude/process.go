@@ -30,7 +30,10 @@ type process struct {
 	decoder *decoder
 	// throwAway is the id of a conversation of which nothing may stay on disk.
 	throwAway string
-	// onHook answers the hook callbacks of a fork.
+	// cloud names the service that the CLI calls, and models are those that it offers.
+	cloud  string
+	models []chat.Model
+	// onHook answers the hook callbacks.
 	onHook func(id string, input gjson.Result)
 	// started and closing tell an end that nobody expected from one that the caller knows of.
 	started, closing atomic.Bool
@@ -66,7 +69,7 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 		return gjson.Result{}, fmt.Errorf("write %s's settings: %w", name, err)
 	}
 	p.child, err = p.engine.Host.Start(child.Command{
-		Name: name, Path: p.engine.Path, Folder: p.folder, Env: how.env,
+		Name: name, Path: p.engine.Path, Folder: cmp.Or(how.folder, p.folder), Env: how.env,
 		Args: slices.Concat(protocol, how.args, []string{"--settings", settings}),
 	})
 	if err != nil {
@@ -84,11 +87,13 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 	var hello gjson.Result
 	err = p.await(ctx, "initialize", object{"hooks": hooks}, func(response gjson.Result) {
 		hello, p.decoder.subscription = response, subscribed(response.Get("account"))
+		p.cloud, p.models = response.Get("account.apiProvider").Str, catalogOf(response, gjson.Result{}).Models
 		p.started.Store(true)
 	})
 	if err != nil {
 		p.Close(true)
-		if strings.Contains(p.child.Stderr(), "No conversation found") {
+		// The second is said of an entry to branch at that a compaction has dropped.
+		if said := p.child.Stderr(); strings.Contains(said, "No conversation found") || strings.Contains(said, "No message found") {
 			err = engine.ErrConversationGone
 		}
 		return gjson.Result{}, err
@@ -147,6 +152,7 @@ func (p *process) take(data []byte, cut bool) error {
 		p.progressed(message.Get("command_uuid").Str, message.Get("state").Str)
 	case "result":
 		if p.started.Load() {
+			p.decoder.totals.startAt(message.Get("modelUsage"))
 			p.result(message)
 		}
 	default:

@@ -17,15 +17,15 @@ import (
 func (d *decoder) system(message gjson.Result) {
 	switch message.Get("subtype").Str {
 	case "init":
-		d.switched(message.Get("permissionMode").Str)
-		d.opened = engine.Opened{ConversationID: message.Get("session_id").Str, Setup: chat.Setup{
-			Model: message.Get("model").Str, Version: message.Get("claude_code_version").Str, Tools: d.tools,
-			MemoryFolder: message.Get("memory_paths.auto").Str, Subscription: d.subscription,
-		}}
-		d.emit(d.opened)
+		d.openTurn(message)
+	case "thinking_tokens":
+		d.thinks(int(message.Get("estimated_tokens_delta").Int()))
 	case "status":
 		d.status(message)
 	case "api_retry":
+		unanswered := !d.streaming && message.Get("error_status").Int() == 0
+		d.endStream()
+		d.emit(engine.Retrying{Unanswered: unanswered})
 		d.wait(fmt.Sprintf("%s. Retry %d of %d in %s…", retryCause(message), message.Get("attempt").Int(), message.Get("max_retries").Int(),
 			max(time.Second, (time.Duration(message.Get("retry_delay_ms").Int())*time.Millisecond).Round(time.Second))))
 	case "compact_boundary":
@@ -54,10 +54,10 @@ func (d *decoder) status(message gjson.Result) {
 	d.switched(message.Get("permissionMode").Str)
 	switch message.Get("status").Str {
 	case "requesting":
+		d.endStream()
 		d.requestedAt = time.Now()
 		d.emit(engine.TurnBegan{})
 	case "compacting":
-		d.unseen = true
 		d.wait("Compacting the conversation…")
 	default:
 		if message.Get("compact_result").Exists() {
@@ -69,7 +69,7 @@ func (d *decoder) status(message gjson.Result) {
 
 func (d *decoder) switched(mode string) {
 	if mode != "" && mode != d.mode {
-		d.mode = mode
+		d.mode, d.modeSwitched = mode, true
 		d.emit(engine.Switched{PermissionMode: mode})
 	}
 }
@@ -110,7 +110,14 @@ func (d *decoder) rateLimit(info gjson.Result) {
 }
 
 func (d *decoder) compacted(metadata gjson.Result) {
-	d.emit(engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: int(metadata.Get("post_tokens").Int())})
+	compacted := engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: int(metadata.Get("post_tokens").Int())}
+	d.totals.grown = true
+	if !d.totals.started {
+		// The totals can't tell this request from the conversation's past, so it is priced by its size.
+		sizes := chat.Usage{Input: max(0, compacted.Before), Output: max(0, compacted.After)}
+		d.emit(engine.Billed{ResponseID: d.nextBlock(), Model: d.opened.Setup.Model, Usage: sizes, Unsplit: true, Side: true})
+	}
+	d.emit(compacted)
 	last := d.current.ResponseID
 	d.request("get_context_usage", object{"detail": "summary"}, func(usage gjson.Result) {
 		tokens := usage.Get(`categories.#(id=="skills").tokens`).Int() + usage.Get(`categories.#(id=="memory_files").tokens`).Int()
@@ -126,22 +133,41 @@ func (d *decoder) result(message gjson.Result) {
 	d.wait("")
 	d.settle()
 	usage := message.Get("modelUsage")
-	d.reconcile(usage, d.opened.Setup.Model, message.Get("uuid").Str)
+	d.billUnseen(usage, d.opened.Setup.Model, message.Get("uuid").Str)
+	// A job's response may have been billed before the totals have it.
+	if d.jobs.running == 0 || !d.totals.started {
+		d.totals.restartAt(usage)
+	}
 	if model := usage.Map()[d.opened.Setup.Model]; model.Exists() && model.Get("costBasis").Str != "unknown" {
 		d.emit(engine.Filled{Window: int(model.Get("contextWindow").Int())})
 	}
 	if d.jobs.endTurn(message.Get("user_message_uuids.#").Int() == 0) {
 		d.emit(d.jobs.busy())
 	}
-	d.emit(d.ending(message))
+	ended := d.ending(message)
 	d.failure, d.failureKind, d.streamed, d.noted, d.damage = "", "", "", "", 0
+	d.commanded.Store(false)
+	clear(d.blocksOf)
+	switch calledModel := message.Get("num_turns").Int() > 0; {
+	case d.followSettings == nil:
+		d.emit(ended)
+	case calledModel:
+		d.emit(ended)
+		d.followSettings(func() {})
+	default:
+		// What a command such as /model has done is known before its turn ends, and so before the next begins.
+		d.followSettings(func() { d.emit(ended) })
+	}
 }
 
 func (d *decoder) ending(result gjson.Result) engine.TurnEnded {
 	reason := cmp.Or(d.failure, strings.Join(stringsOf(result.Get("errors")), " "), result.Get("result").Str, name+" gave no reason.")
 	status := result.Get("api_error_status").Int()
 	switch interrupted := d.interrupted.Swap(false); {
-	case result.Get("subtype").Str == "error_max_budget_usd":
+	// The CLI also reports its budget as spent when the last response was a whole answer.
+	case result.Get("subtype").Str == "error_max_budget_usd" && d.stopReason == "end_turn":
+		return engine.TurnEnded{}
+	case result.Get("subtype").Str == "error_max_budget_usd", d.metered && d.failureKind == "max_output_tokens":
 		return engine.TurnEnded{Ending: engine.OverBudget}
 	case interrupted && (result.Get("is_error").Bool() || strings.HasPrefix(result.Get("terminal_reason").Str, "aborted")):
 		return engine.TurnEnded{Ending: engine.Stopped}
@@ -149,6 +175,8 @@ func (d *decoder) ending(result gjson.Result) engine.TurnEnded {
 		return engine.TurnEnded{}
 	case d.failureKind == "authentication_failed" && status == 0:
 		return engine.TurnEnded{Ending: engine.Failed, Reason: signIn}
+	case status == http.StatusBadRequest && strings.Contains(reason, "cache_control"):
+		return engine.TurnEnded{Ending: engine.Failed, Reason: reason, MarkRejected: true}
 	case d.failureKind == "model_not_found", (status == http.StatusBadRequest || status == http.StatusNotFound) && badModel(reason):
 		return engine.TurnEnded{Ending: engine.Refused, Reason: reason}
 	}

@@ -18,8 +18,8 @@ const (
 	lull, respawnGap = time.Second, 5 * time.Second
 )
 
-// standby hides a fork's start-up behind the user's typing. At most one fork waits, in all sessions.
-type standby struct {
+// prewarm hides a fork's start-up behind the user's typing. At most one fork waits, in all sessions.
+type prewarm struct {
 	nudge chan struct{}
 
 	mu        sync.Mutex
@@ -27,17 +27,17 @@ type standby struct {
 	// until is when the intent lapses. Once ending, it has only its grace left.
 	until   time.Time
 	ending  bool
-	waiting *spare
+	waiting *waitingFork
 	takenAt time.Time
 
-	// The rest belongs to standBy's goroutine.
+	// The rest belongs to keepForkWaiting's goroutine.
 	lastKey              string
 	changedAt, spawnedAt time.Time
 }
 
 // Intend says whether the user is about to ask in a session. Saying so again renews the intent.
 func (r *Runner) Intend(sessionID string, intends bool) {
-	s := &r.standby
+	s := &r.prewarm
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -53,7 +53,7 @@ func (r *Runner) Intend(sessionID string, intends bool) {
 }
 
 // take hands over the waiting fork if it was started for this very plan. A stale answer is worse than a slow one.
-func (s *standby) take(key string) (taken *spare) {
+func (s *prewarm) take(key string) (taken *waitingFork) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.takenAt = time.Now(); s.waiting != nil && s.waiting.key == key && !s.waiting.failed() {
@@ -62,25 +62,25 @@ func (s *standby) take(key string) (taken *spare) {
 	return taken
 }
 
-func (r *Runner) standBy() {
-	defer r.standby.keep("")
+func (r *Runner) keepForkWaiting() {
+	defer r.prewarm.keep("")
 	for {
 		var next <-chan time.Time
-		if r.tend() {
+		if r.reconcile() {
 			next = time.After(tick)
 		}
 		select {
 		case <-next:
-		case <-r.standby.nudge:
+		case <-r.prewarm.nudge:
 		case <-r.ctx.Done():
 			return
 		}
 	}
 }
 
-// tend keeps the waiting fork right for the intent, and reports whether there still is one.
-func (r *Runner) tend() bool {
-	s := &r.standby
+// reconcile keeps the waiting fork right for the intent, and reports whether there still is one.
+func (r *Runner) reconcile() bool {
+	s := &r.prewarm
 	s.mu.Lock()
 	sessionID, intended, ending, takenAt := s.sessionID, time.Now().Before(s.until), s.ending, s.takenAt
 	s.mu.Unlock()
@@ -116,7 +116,7 @@ func (r *Runner) tend() bool {
 
 // keep ends the waiting fork unless it has the key, and reports whether one still waits. One that
 // failed to start is kept, so that it is not tried over and over.
-func (s *standby) keep(key string) bool {
+func (s *prewarm) keep(key string) bool {
 	s.mu.Lock()
 	waiting := s.waiting
 	right := waiting != nil && waiting.key == key

@@ -13,16 +13,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/provider"
 )
 
-// gauge works out from a transcript what the conversation's next request will carry. It needs only
+// contextSize works out from a transcript what the conversation's next request will carry. It needs only
 // the entries up to the first response, and those from just before the last.
-type gauge struct {
+type contextSize struct {
 	headEnd, tailStart int
 
 	context  chat.Context
 	response string
-	// output is that response's tokens so far, and written its bytes.
+	// output is that response's tokens so far, and written its size in standard tokens.
 	output, written int
 	// couldAsk and interactive describe the CLI that made the last request.
 	couldAsk, interactive bool
@@ -35,8 +36,8 @@ type gauge struct {
 	precounted bool
 }
 
-func newGauge(path []node) *gauge {
-	g := &gauge{headEnd: math.MaxInt, opening: map[string]int{}}
+func newGauge(path []node) *contextSize {
+	g := &contextSize{headEnd: math.MaxInt, opening: map[string]int{}}
 	first := slices.IndexFunc(path, func(n node) bool { return n.response != "" })
 	if first < 0 {
 		return g
@@ -50,16 +51,17 @@ func newGauge(path []node) *gauge {
 	return g
 }
 
-func (g *gauge) needs(n node) bool { return n.line <= g.headEnd || n.line >= g.tailStart }
+func (g *contextSize) needs(n node) bool { return n.line <= g.headEnd || n.line >= g.tailStart }
 
-func (g *gauge) take(n node, e entry) {
+func (g *contextSize) take(n node, e entry) {
 	c := &g.context
 	defer func() { g.lastAt = e.at() }()
 	switch {
 	case n.response != "":
 		g.responded(n, e)
 	case e.isBoundary() && c.Sent > 0:
-		c.Sent, c.Fresh = max(1, c.Overhead()-sum(g.opening)), int(min(max(0, e["compactMetadata"].Get("postTokens").Int()), 1<<30))
+		c.Compact(int(min(max(0, e["compactMetadata"].Get("postTokens").Int()), 1<<30)))
+		c.Sent = max(1, c.Sent-c.Scaled(sum(g.opening)))
 		g.owed, g.precounted = maps.Clone(g.opening), c.Fresh > 0
 	case e.is("attachment"):
 		kind, tokens := e["attachment"].Get("type").Str, chat.Tokens(outputOf(e["rendered"].Get("#.content")))
@@ -81,24 +83,38 @@ func (g *gauge) take(n node, e entry) {
 	}
 }
 
-func (g *gauge) responded(n node, e entry) {
-	c, usage := &g.context, usageOf(e["message"].Get("usage"))
+func (g *contextSize) responded(n node, e entry) {
+	c, response := &g.context, e["message"]
+	usage, model := usageOf(response.Get("usage")), cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
 	if n.response != g.response {
-		c.Measure(usage, g.lastAt)
+		if provider.TokenScale(model) != provider.TokenScale(c.Setup.Model) || g.response == "" {
+			c.UseTokenizer(provider.TokenScale(model))
+		}
+		// The entries between the first response and the last were skipped, so the growth says nothing about the scale.
+		if g.response != "" {
+			c.Counted = c.Fresh
+		}
+		c.MeasureSize(usage)
+		c.MeasureCache(usage, g.lastAt)
 		g.output, g.written = usage.Output, 0
 	}
 	// Each block of a response repeats its usage. The output is counted only at the end, which one that was stopped lacks.
-	if g.written += bytesOf(e["message"]); e["message"].Get("stop_reason").Str == "" {
-		usage.Output = max(usage.Output, g.written/bytesPerToken)
+	for _, block := range response.Get("content").Array() {
+		g.written += chat.Tokens(block.Get("text").Str + block.Get("thinking").Str + block.Get("input").Raw)
+	}
+	if response.Get("stop_reason").Str == "" {
+		usage.Output = max(usage.Output, c.Scaled(g.written))
 	}
 	c.Fresh += usage.Output - g.output
+	c.Counted += usage.Output - g.output
+	c.WorkingFolder = strings.Clone(e["cwd"].Str)
 	g.response, g.output, g.couldAsk, g.owed, g.precounted = n.response, usage.Output, n.couldAsk, nil, false
 	g.interactive = e["entrypoint"].Str == "cli"
 	c.Chosen.Effort = strings.Clone(e["effort"].Str)
-	c.Setup = chat.Setup{Model: strings.Clone(cmp.Or(e["requestedModel"].Str, e["message"].Get("model").Str)), Version: strings.Clone(e["version"].Str)}
+	c.Setup = chat.Setup{Model: strings.Clone(model), Version: strings.Clone(e["version"].Str)}
 }
 
-func (g *gauge) reading() chat.Context {
+func (g *contextSize) reading() chat.Context {
 	context := g.context
 	context.Fresh += sum(g.owed)
 	switch {
@@ -117,7 +133,7 @@ const handoverTokens, askingTokens = 120, 1250
 
 // sharesCache reports whether a fork's request would begin as the last one did. A conversation keeps
 // its system prompt from one CLI to the next, but only until it is compacted.
-func (g *gauge) sharesCache() bool { return g.couldAsk && g.owed == nil }
+func (g *contextSize) sharesCache() bool { return g.couldAsk && g.owed == nil }
 
 func sum(tokens map[string]int) (total int) {
 	for _, count := range tokens {
@@ -129,7 +145,8 @@ func sum(tokens map[string]int) (total int) {
 func contentTokens(content gjson.Result) (tokens int) {
 	for _, block := range content.Array() {
 		if block.Get("type").Str == "tool_result" {
-			tokens += resultTokens(block.Get("content"))
+			text, media := resultSize(block.Get("content"))
+			tokens += text + media
 		}
 		tokens += chat.Tokens(block.Str + block.Get("text").Str)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/asides-app/asides/backend/fault"
 )
 
-// spare is a fork that has not been asked yet, and may still be starting.
-type spare struct {
+// waitingFork is a fork that has not been asked yet, and may still be starting.
+type waitingFork struct {
 	// key is that of the plan it was started for, and limit its bound on output.
 	key   string
 	limit int
@@ -25,57 +25,57 @@ type spare struct {
 }
 
 // spawn starts a fork in the background. It makes no model request.
-func (r *Runner) spawn(p plan, key string, limit int) *spare {
+func (r *Runner) spawn(p plan, key string, limit int) *waitingFork {
 	ctx, cancel := context.WithCancel(r.ctx)
-	s := &spare{key: key, limit: limit, ready: make(chan struct{})}
-	s.close = sync.OnceFunc(func() {
+	w := &waitingFork{key: key, limit: limit, ready: make(chan struct{})}
+	w.close = sync.OnceFunc(func() {
 		cancel()
-		if <-s.ready; s.fork != nil {
-			s.fork.Close(true)
+		if <-w.ready; w.fork != nil {
+			w.fork.Close(true)
 		}
 	})
 	forkPlan := p.forkPlan()
 	forkPlan.MaxOutput = limit
 	go func() {
-		defer close(s.ready)
+		defer close(w.ready)
 		err := fault.Catch(func() (err error) {
-			s.fork, err = p.forker.Fork(ctx, forkPlan, s.hear)
+			w.fork, err = p.forker.Fork(ctx, forkPlan, w.hear)
 			return err
 		})
 		if err != nil {
-			s.hear(engine.Exited{Err: err})
+			w.hear(engine.Exited{Err: err})
 		}
 	}()
-	return s
+	return w
 }
 
-func (s *spare) hear(event engine.Event) {
-	s.mu.Lock()
-	sink := s.sink
+func (w *waitingFork) hear(event engine.Event) {
+	w.mu.Lock()
+	sink := w.sink
 	if exited, ok := event.(engine.Exited); ok {
-		s.err = exited.Err
+		w.err = exited.Err
 	}
-	s.mu.Unlock()
+	w.mu.Unlock()
 	if sink != nil {
 		sink(event)
 	}
 }
 
-func (s *spare) failed() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.err != nil
+func (w *waitingFork) failed() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err != nil
 }
 
 // claim waits for the fork to start, and from then on passes its events to the sink.
-func (s *spare) claim(ctx context.Context, sink engine.Sink) (engine.Fork, error) {
+func (w *waitingFork) claim(ctx context.Context, sink engine.Sink) (engine.Fork, error) {
 	select {
-	case <-s.ready:
+	case <-w.ready:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.sink = sink
-	return s.fork, s.err
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sink = sink
+	return w.fork, w.err
 }

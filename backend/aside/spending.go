@@ -1,0 +1,121 @@
+package aside
+
+import (
+	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
+)
+
+// The methods in this file act on what the meter decides. Their caller holds the aside's lock.
+
+var (
+	overBudget   = engine.TurnEnded{Ending: engine.OverBudget}
+	keepsFailing = engine.TurnEnded{Ending: engine.Failed, Reason: "The connection to the model kept breaking."}
+)
+
+func (a *aside) billed(event engine.Billed) {
+	p := a.plan
+	event = event.Completed(p.inForkTokens(), a.meter.expectedFromCache(event))
+	usd, priced := p.account.Cost(event, p.modelID)
+	responses := a.meter.ownResponses
+	added := a.meter.record(event, usd)
+	switch {
+	case a.over:
+	case a.meter.brokeTooOften():
+		a.abort(keepsFailing)
+	case a.meter.mustStop(event):
+		a.abort(overBudget)
+	case a.meter.ownResponses > responses && a.meter.capped():
+		a.bound(a.meter.unaskedLimit(event.Usage), func() {})
+	}
+	usage, total := a.meter.total()
+	a.report.Usage = usage
+	if priced {
+		a.report.CostUSD = &total
+	}
+	if !a.judged && !event.Side && !event.Unsplit && event.Usage.Prompt() > 0 {
+		a.judged = true
+		a.learnAboutCache(event)
+	}
+	a.runner.Feed.Track(p.session.ID, func(s *chat.Session) {
+		s.Spend(added, true)
+		if !event.Estimated && !p.otherModel {
+			s.Context.LearnScale(event.Written, event.Usage.Output)
+		}
+	})
+}
+
+// bound gives the fork a bound for its next request, and then calls then.
+func (a *aside) bound(limit int, then func()) {
+	if a.meter.near(a.meter.limit, limit) {
+		then()
+		return
+	}
+	a.meter.limit = limit
+	a.fork.LimitOutput(limit, then)
+}
+
+// billAwaited counts the input of a request that the aside ended before its response began. It has most likely been billed.
+func (a *aside) billAwaited() {
+	if a.meter.awaited {
+		a.judged = true
+		a.billed(engine.Billed{ResponseID: "awaited", Usage: a.meter.next, Estimated: true, Multiplier: a.plan.surcharge()})
+	}
+}
+
+func (a *aside) paused(pause engine.Paused) {
+	// Logs, hashes and minified code make more tokens than their length suggests.
+	const denser = 1.2
+	likely := a.plan.inForkTokens().Scaled(pause.Text)
+	most := int(denser * float64(a.plan.unfamiliar(pause.Text)))
+	a.meter.addResults(likely+pause.Media, most+pause.Media)
+	if !a.meter.affordsMore() {
+		a.abort(overBudget)
+		return
+	}
+	a.bound(a.meter.admittedLimit(), pause.Resume)
+}
+
+func (a *aside) retrying(retry engine.Retrying) {
+	a.meter.awaited = false
+	if retry.Unanswered {
+		a.meter.noteUnanswered()
+	}
+	switch {
+	case a.meter.brokeTooOften():
+		a.abort(keepsFailing)
+	case !a.meter.capped() || a.meter.ownResponses == 0:
+	case a.meter.affordsMore():
+		// The engine's pause is long enough for this to take effect.
+		a.bound(a.meter.admittedLimit(), func() {})
+	default:
+		a.abort(overBudget)
+	}
+}
+
+// learnAboutCache notes from the first response what is now cached, and whether the estimate was right to count on the cache.
+func (a *aside) learnAboutCache(first engine.Billed) {
+	p, notes := a.plan, a.runner.cache
+	size := p.sizes()
+	hit, missed := judgeCache(size.cached, p.input, first.Usage)
+	a.report.MissedCache = missed
+	if hit || missed {
+		notes.setMissing(p.account, missed)
+	}
+	if missed && p.cached.Tokens > 0 {
+		notes.forgetPrefix(p.cached.Key)
+	}
+	ends := first.SentAt.Add(p.cacheLife())
+	var fresh []cachedPrefix
+	// A hit restarts the timer of what it read.
+	switch {
+	case hit && p.cached.Tokens > 0:
+		fresh = append(fresh, cachedPrefix{Key: p.cached.Key, Blocks: p.cached.Blocks, Tokens: p.cached.Tokens, Rest: p.cached.Rest, Ends: ends})
+	case hit && first.Usage.CacheRead <= size.conversation:
+		fresh = append(fresh, cachedPrefix{Key: prefixKey(p.setup, nil), Tokens: first.Usage.CacheRead, Rest: size.conversation - size.cached, Ends: ends})
+	}
+	if usesCache := first.Usage.Input < first.Usage.Prompt()/2; usesCache && p.cacheFor > 0 {
+		upToMark := max(first.Usage.CacheRead, first.Usage.Prompt()-size.question)
+		fresh = append(fresh, cachedPrefix{Key: prefixKey(p.setup, p.preamble), Blocks: p.preamble.groupIDs(), Tokens: upToMark, Ends: ends})
+	}
+	notes.notePrefixes(fresh)
+}
