@@ -79,6 +79,7 @@ func Open(options Options) (_ *Backend, err error) {
 	if b.Feed, err = feed.New(b.Store, options.Outlet); err != nil {
 		return nil, err
 	}
+	b.closers = append(b.closers, b.Feed.Close)
 	fault.SetReports(b.Feed.Settings().ReportsTo())
 	b.Feed.Report("remove unused attachments", b.Store.DeleteUnusedAttachments())
 	b.Accounts = account.New(ctx, b.Store, b.Host, scratch)

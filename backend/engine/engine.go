@@ -58,6 +58,15 @@ type Input struct {
 	Verbatim bool
 }
 
+// Tokens is the message's size in standard tokens.
+func (i Input) Tokens() int {
+	tokens := chat.Tokens(i.Text)
+	for _, file := range i.Files {
+		tokens += file.Tokens
+	}
+	return tokens
+}
+
 // Process is a running agent. Its methods may be called from any goroutine, but only Send, Tell,
 // Answer and Interrupt from within the sink: they queue their write and do not wait for the agent.
 type Process interface {

@@ -83,7 +83,7 @@ func (t *thread) branch(ready account.Account, parent chat.Session, anchor strin
 	err := engine.ErrConversationGone
 	// Without an anchor, the copy would hold all that the parent has said since.
 	if anchor != "" || parent.Tip == "" {
-		t.track(func(s *chat.Session) { s.Context.Fresh += chat.Tokens(retold.Text, attachmentsOf(retold.Files)...) })
+		t.track(func(s *chat.Session) { s.Context.Fresh += retold.Tokens() })
 		running, err = t.start(ctx, ready, launch)
 	}
 	if errors.Is(err, engine.ErrConversationGone) {

@@ -158,6 +158,8 @@ func (p *process) take(data []byte, cut bool) error {
 	default:
 		if p.started.Load() {
 			p.decoder.decode(message)
+		} else if p.throwAway == "" && message.Get("subtype").Str == "hook_response" {
+			p.decoder.announce(message)
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 
 // system decodes what the CLI says about its own state.
 func (d *decoder) system(message gjson.Result) {
+	d.announce(message)
 	switch message.Get("subtype").Str {
 	case "init":
 		d.openTurn(message)
