@@ -56,6 +56,8 @@ type AsideReport struct {
 	Usage         Usage  `json:"usage"`
 	// CostUSD is nil for a model with no published rate.
 	CostUSD *float64 `json:"costUsd,omitempty"`
+	// CostText is that amount as it is shown. Only a Preview has it.
+	CostText string `json:"costText,omitempty"`
 	// Estimated means that part of the usage is a guess, since the service's own count never came.
 	Estimated bool `json:"estimated,omitempty"`
 	// HigherCap is set when the cap stopped the aside. It is the way to ask again with more room.

@@ -54,6 +54,12 @@ func (s *Session) Spend(usd float64, aside bool) {
 	if aside {
 		s.AsideSpendUSD += usd
 	}
+	s.WriteSpend()
+}
+
+// WriteSpend brings SpendText and AsideSpendText up to date.
+func (s *Session) WriteSpend() {
+	s.SpendText, s.AsideSpendText = Dollars(s.SpendUSD), Dollars(s.AsideSpendUSD)
 }
 
 // Live is the part of a session that is not stored.
@@ -66,6 +72,9 @@ type Live struct {
 	AsidesRunning int  `json:"asidesRunning"`
 	AsidesWaiting int  `json:"asidesWaiting"`
 	Trusted       bool `json:"trusted"`
+	// SpendText and AsideSpendText are the two amounts as they are shown.
+	SpendText      string `json:"spendText"`
+	AsideSpendText string `json:"asideSpendText"`
 	// RequestedAt is when the newest request of this turn went to the model; 0 until one has.
 	RequestedAt int64 `json:"-"`
 	// Revision is the number of the last event that carried the session.

@@ -2,22 +2,29 @@ import { backend, type chat, failureOf, type main, onEvent } from "../api";
 import { useAttaching } from "./attach";
 import { draftOf, editDraft } from "./drafts";
 import { inOrder } from "./order";
+import { showSession, titleOf, useSessions } from "./sessions";
 import { dismissToast, showFailure, type ToastAction, toast } from "./toasts";
-import { goToEnd } from "./transcript";
+import { goToEnd, useTranscript } from "./transcript";
 import { cleared, idsOf, isBlank, isBtw, isSideQuestion, restored, unsentOf, withdrawn, withoutBtw } from "./unsent";
 
 type Terms = Pick<chat.SideQuestion, "model" | "acceptedUsd">;
 
+interface SendOptions {
+  asAside?: boolean;
+  dueAt?: number;
+  terms?: Terms;
+}
+
 const toastKey = (sessionId: string) => `send ${sessionId}`;
 
 /** Sends what the composer holds. Its destination is fixed here, whatever the mode does afterwards. */
-export function sendDraft(sessionId: string, { asAside = false, dueAt = 0 } = {}) {
+export function sendDraft(sessionId: string, { asAside = false, dueAt = 0, terms }: SendOptions = {}) {
   const unsent = unsentOf(draftOf(sessionId));
   if (isBlank({ ...unsent, text: withoutBtw(unsent.text) })) return;
   if (useAttaching.getState()[sessionId]) return toast("A file is still being attached. Send again in a moment.");
   // Should it come back, the question must still be marked as one: by its /btw, or else by the mode.
   if (asAside && !isBtw(unsent.text)) unsent.asideMode = true;
-  if (isSideQuestion(unsent)) ask(sessionId, unsent);
+  if (isSideQuestion(unsent)) ask(sessionId, unsent, terms);
   else tell(sessionId, unsent, dueAt);
   editDraft(sessionId, cleared);
 }
@@ -33,17 +40,28 @@ function tell(sessionId: string, unsent: chat.Unsent, dueAt: number) {
   if (!dueAt) goToEnd(sessionId);
 }
 
-/** Asks a stored question again. A copy that its failure put back in the composer goes with it. */
-export function retryAside({ sessionId, text, attachments }: chat.Message) {
+const DOUBLE_CLICK_MILLIS = 500;
+
+/** The questions whose retries have not ended yet. */
+const retrying = new Set<string>();
+
+/** Asks a stored question again, of the same model. A copy that its failure put back in the composer goes with it. */
+export function retryAside({ id, sessionId, text, attachments, aside }: chat.Message, acceptedUsd?: number) {
+  if (retrying.has(id)) return;
+  retrying.add(id);
   const unsent = { text, attachments: attachments ?? [], asideMode: true };
-  ask(sessionId, unsent);
+  const terms = { model: aside?.askedModel, acceptedUsd };
+  ask(sessionId, unsent, terms, () => setTimeout(() => retrying.delete(id), DOUBLE_CLICK_MILLIS));
   editDraft(sessionId, (draft) => withdrawn(withdrawn(draft, unsent), { ...unsent, text: `/btw ${text}` }));
 }
 
-function ask(sessionId: string, unsent: chat.Unsent, terms: Terms = {}) {
+function ask(sessionId: string, unsent: chat.Unsent, terms: Terms = {}, onEnd?: () => void) {
   const question = { sessionId, text: withoutBtw(unsent.text), attachmentIds: idsOf(unsent.attachments), ...terms };
   inOrder(sessionId, () => {
-    const asking = backend.SendAside(question).catch((error) => takeBack(sessionId, unsent, failureOf(error)));
+    const asking = backend
+      .SendAside(question)
+      .catch((error) => takeBack(sessionId, unsent, terms, failureOf(error)))
+      .finally(onEnd);
     return begun(sessionId, asking);
   });
   dismissToast(toastKey(sessionId));
@@ -64,23 +82,40 @@ function begun(sessionId: string, asking: Promise<void>) {
   return Promise.race([asking, stored]).finally(stopListening);
 }
 
-function takeBack(sessionId: string, unsent: chat.Unsent, failure: main.Failure) {
-  const { asideMode } = draftOf(sessionId);
+function takeBack(sessionId: string, unsent: chat.Unsent, terms: Terms, failure: main.Failure) {
   editDraft(sessionId, (draft) => restored(draft, unsent));
-  const resend = (label: string, terms: Terms): ToastAction => ({
-    label,
-    run() {
-      ask(sessionId, unsent, terms);
-      editDraft(sessionId, (draft) => {
-        const rest = withdrawn(draft, unsent);
-        // A one-shot question turned the mode on only for as long as it sat in the composer.
-        return isBlank(rest) ? { ...rest, asideMode: asideMode && rest.asideMode } : rest;
-      });
-    },
-  });
-  const { offer, code } = failure;
-  const actions = offer ? [resend("Send once anyway", { acceptedUsd: offer.estimateUsd })] : [];
-  if (offer?.model && offer.label) actions.push(resend(offer.label, { model: offer.model }));
-  const message = code === "UNPROCESSABLE" ? failure.message : "Could not send aside. The session may have ended.";
+  const session = useSessions.getState().byId[sessionId];
+  const title = session ? `In “${titleOf(session)}”` : "";
+  const onScreen = useTranscript.getState().sessionId === sessionId;
+  let message = failure.message;
+  if (failure.code !== "UNPROCESSABLE") {
+    message = `Could not send aside. The session may have ended.\n${title}: ${failure.message}`;
+  } else if (!onScreen) {
+    message += `\n${title}.`;
+  }
+  // An offer spends money on a question, so it is made only where that question can be seen.
+  const actions = onScreen
+    ? offersOf(sessionId, unsent, terms, failure)
+    : [{ label: "Show session", run: () => showSession(sessionId) }];
   showFailure({ ...failure, message }, { key: toastKey(sessionId), actions });
+}
+
+function offersOf(sessionId: string, unsent: chat.Unsent, terms: Terms, { offer }: main.Failure): ToastAction[] {
+  if (!offer) return [];
+  const action = (label: string, terms: Terms) => ({ label, run: () => sendAgain(sessionId, unsent, terms) });
+  const anyway = action("Send once anyway", { ...terms, acceptedUsd: offer.estimateUsd });
+  return offer.model && offer.label ? [anyway, action(offer.label, { model: offer.model })] : [anyway];
+}
+
+/** Sends a question that came back, as the user has since corrected it. */
+function sendAgain(sessionId: string, unsent: chat.Unsent, terms: Terms) {
+  const draft = draftOf(sessionId);
+  if (draft.shelf.includes(unsent)) {
+    ask(sessionId, unsent, terms);
+    editDraft(sessionId, (draft) => ({ ...draft, shelf: draft.shelf.filter((other) => other !== unsent) }));
+  } else if (isSideQuestion(draft) && !isBlank(draft)) {
+    sendDraft(sessionId, { terms });
+  } else {
+    toast("The message box no longer holds that side question, so nothing was sent.");
+  }
 }

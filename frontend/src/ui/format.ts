@@ -1,9 +1,3 @@
-/** Cents, or two significant digits under a cent: the same as the backend's sentences. */
-export function dollars(usd: number) {
-  if (usd <= 0 || usd >= 0.01) return `$${usd.toFixed(2)}`;
-  return `$${usd.toFixed(1 - Math.floor(Math.log10(usd))).replace(/(\.\d\d\d*?)0+$/, "$1")}`;
-}
-
 export function tokens(count: number) {
   if (count < 1000) return String(count);
   const [size, unit] = count < 999_500 ? [count / 1000, "k"] : [count / 1e6, "M"];

@@ -1,7 +1,7 @@
-import { ArrowLeft, Check } from "lucide-react";
+import { ArrowLeft, Check, CircleAlert, CircleStop } from "lucide-react";
 import type { chat } from "../../api";
 import { setAsideMode } from "../../state/drafts";
-import { showPrompt } from "../../state/transcript";
+import { showPrompt, useTranscript } from "../../state/transcript";
 import { Button } from "../../ui/Button";
 import { AsidePill, Spinner } from "../../ui/marks";
 import { Price } from "./Price";
@@ -27,13 +27,40 @@ export function AsideBar({ session, draft }: { session: chat.Session; draft: cha
           <Button small tone="primary" onClick={showPrompt}>
             Main chat needs approval
           </Button>
+        ) : session.status === "idle" ? (
+          <LastTurn />
         ) : (
           <>
-            {session.status === "working" ? <Spinner /> : <Check className="size-3.5 text-faint" />}
-            Main chat is {session.status === "working" ? "working" : "done"}
+            <Spinner />
+            Main chat is working
           </>
         )}
       </div>
     </div>
+  );
+}
+
+const ENDINGS = {
+  done: { words: "Main chat is done", Icon: Check },
+  failed: { words: "Main chat failed", Icon: CircleAlert },
+  stopped: { words: "Main chat was stopped", Icon: CircleStop },
+  interrupted: { words: "Main chat was interrupted", Icon: CircleStop },
+  unknown: { words: "Main chat is idle", Icon: Check },
+};
+
+/** A turn that does not finish ends with a row of the app's own, in the state that it came to. */
+function LastTurn() {
+  const ending = useTranscript(({ messages, span }) => {
+    const last = messages.findLast(({ sidechainGroupId }) => !sidechainGroupId);
+    if (!last || span?.hasNewer) return "unknown";
+    const { role, state } = last;
+    return role === "system" && (state === "failed" || state === "stopped" || state === "interrupted") ? state : "done";
+  });
+  const { words, Icon } = ENDINGS[ending];
+  return (
+    <>
+      <Icon className={ending === "failed" ? "size-3.5 text-danger" : "size-3.5 text-faint"} />
+      {words}
+    </>
   );
 }

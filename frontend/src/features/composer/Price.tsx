@@ -9,6 +9,9 @@ import { describeEstimate, MINUTE } from "./estimate";
 /** The question is priced again each time it grows or shrinks by this much, not on every key. */
 const STEP_CHARACTERS = 100;
 
+/** A file's name changes the price however short it is. */
+const mentionsIn = (text: string) => text.match(/@("[^"\n]*"?|\S+)/g)?.join();
+
 /** What asking the draft as an aside would cost, kept current; or why it cannot be asked. */
 export function Price({ session, draft }: { session: chat.Session; draft: chat.Draft }) {
   const cap = useSettings((settings) => settings.asideCostCapUsd);
@@ -20,7 +23,7 @@ export function Price({ session, draft }: { session: chat.Session; draft: chat.D
         text: withoutBtw(draft.text),
         attachmentIds: idsOf(draft.attachments),
       }),
-    [session, cap, Math.ceil(draft.text.length / STEP_CHARACTERS), draft.attachments, tick],
+    [session, cap, Math.ceil(draft.text.length / STEP_CHARACTERS), mentionsIn(draft.text), draft.attachments, tick],
   );
   useEffect(() => {
     if (!estimate?.warmUntil) return;
@@ -30,7 +33,7 @@ export function Price({ session, draft }: { session: chat.Session; draft: chat.D
   }, [estimate]);
   return (
     <span className={clsx("tabular-nums", estimate?.overCap && "text-danger")}>
-      {estimate ? describeEstimate(estimate, cap, Date.now()) : (failure?.message ?? "pricing…")}
+      {estimate ? describeEstimate(estimate, Date.now()) : (failure?.message ?? "pricing…")}
     </span>
   );
 }

@@ -5,7 +5,7 @@ import { useReading } from "../../state/reading";
 import { DEFAULT_PROVIDER, showSession, titleOf } from "../../state/sessions";
 import { focusComposer } from "../../state/view";
 import { IconButton } from "../../ui/Button";
-import { dollars, moment } from "../../ui/format";
+import { moment } from "../../ui/format";
 import { Menu, MenuItem, MenuNote } from "../../ui/Menu";
 import { SessionMenu } from "./SessionMenu";
 import { TopBar } from "./TopBar";
@@ -16,7 +16,7 @@ export function SessionHeader({ session, provider }: { session: chat.Session; pr
       <div className="flex min-w-0 flex-1 items-baseline gap-2.5">
         <h1 className="truncate text-sm font-medium">{titleOf(session)}</h1>
         <span className="min-w-0 shrink-[9] truncate text-xs text-faint max-sm:hidden">
-          {shortPath(session.folder)}
+          {shortPath(session.context.workingFolder || session.folder)}
           {provider && provider.id !== DEFAULT_PROVIDER && ` · ${provider.name}`}
           {session.archived && " · Archived"}
         </span>
@@ -30,7 +30,8 @@ export function SessionHeader({ session, provider }: { session: chat.Session; pr
   );
 }
 
-function Spend({ session: { spendUsd, asideSpendUsd, context } }: { session: chat.Session }) {
+function Spend({ session }: { session: chat.Session }) {
+  const { spendUsd, asideSpendUsd, context } = session;
   if (spendUsd === 0) return null;
   return (
     <p
@@ -38,10 +39,10 @@ function Spend({ session: { spendUsd, asideSpendUsd, context } }: { session: cha
       className="flex shrink-0 px-2 text-xs text-faint tabular-nums max-sm:flex-col max-sm:items-end max-sm:leading-4 sm:gap-2"
     >
       <span>
-        {dollars(spendUsd)}
+        {session.spendText}
         {context.setup.subscription && " API-equivalent"}
       </span>{" "}
-      {asideSpendUsd > 0 && <span className="text-aside-ink">incl. {dollars(asideSpendUsd)} asides</span>}
+      {asideSpendUsd > 0 && <span className="text-aside-ink">incl. {session.asideSpendText} asides</span>}
     </p>
   );
 }

@@ -8,16 +8,18 @@ import { report } from "../../state/toasts";
 import { focusComposer, openDialog } from "../../state/view";
 import { Button, IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
-import { dollars, duration, tokens } from "../../ui/format";
+import { Elapsed } from "../../ui/Elapsed";
+import { duration, tokens } from "../../ui/format";
 import { Spinner } from "../../ui/marks";
 import { type Aside, awaitsApproval } from "./buildRows";
 import { Ending } from "./Ending";
 
-function billOf({ usage, costUsd, millis }: chat.AsideReport, subscription: boolean) {
+function billOf({ usage, costText, estimated, millis }: chat.AsideReport, subscription: boolean) {
   const read = usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWriteHour;
   if (read + usage.output === 0) return "";
+  const cost = [costText, subscription && "API-equivalent", estimated && "(estimate)"].filter(Boolean).join(" ");
   return [
-    costUsd === undefined ? "No published price" : dollars(costUsd) + (subscription ? " API-equivalent" : ""),
+    costText ? cost : "No published price",
     `${tokens(read)} in, ${tokens(usage.output)} out`,
     `${Math.floor((100 * usage.cacheRead) / Math.max(read, 1))}% cached`,
     duration(millis),
@@ -36,8 +38,9 @@ export function AsideFooter({ aside }: { aside: Aside }) {
     return (
       <div className="flex items-center gap-2 text-xs text-faint">
         <Spinner />
-        <span role="status" className="flex-1">
+        <span role="status" className="flex flex-1 gap-2">
           {awaitsApproval(aside) ? "Waiting for you" : outcome?.activity || "Answering…"}
+          {outcome?.activity && <Elapsed since={outcome.activitySince ?? 0} />}
         </span>
         <Button small onClick={() => backend.StopAside(id).then(focusComposer, report)}>
           Stop aside
@@ -46,6 +49,7 @@ export function AsideFooter({ aside }: { aside: Aside }) {
     );
   }
 
+  const higherCap = outcome?.higherCap;
   const branch = () => {
     setContinuing(true);
     backend
@@ -67,6 +71,11 @@ export function AsideFooter({ aside }: { aside: Aside }) {
       <span title={outcome?.model} className="tabular-nums">
         {outcome && billOf(outcome, subscription)}
       </span>
+      {higherCap && (
+        <Button small onClick={() => retryAside(question, higherCap.estimateUsd)}>
+          {higherCap.label}
+        </Button>
+      )}
       <div className="ml-auto flex">
         {answer && (
           <>
