@@ -90,6 +90,11 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 		p.cloud, p.models = response.Get("account.apiProvider").Str, catalogOf(response, gjson.Result{}).Models
 		p.started.Store(true)
 	})
+	if err == nil {
+		err = p.engine.checkVersion(ctx, hello.Get("claude_code_version").Str)
+	} else if ctx.Err() == nil {
+		err = cmp.Or(p.engine.checkVersion(ctx, ""), err)
+	}
 	if err != nil {
 		p.Close(true)
 		// The second is said of an entry to branch at that a compaction has dropped.

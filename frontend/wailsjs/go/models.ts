@@ -18,6 +18,11 @@ export namespace account {
 
 export namespace chat {
 	
+	export interface Offer {
+	    estimateUsd: number;
+	    model?: string;
+	    label?: string;
+	}
 	export interface Usage {
 	    input: number;
 	    cacheRead: number;
@@ -73,21 +78,28 @@ export namespace chat {
 	}
 	export interface Step {
 	    id: string;
-	    state: 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+	    state: 'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted';
 	    tool: Tool;
 	}
 	export interface AsideReport {
 	    model: string;
 	    otherModel?: boolean;
+	    askedModel?: string;
 	    steps?: Step[];
 	    edited?: string[];
 	    activity?: string;
+	    activitySince?: number;
 	    usage: Usage;
 	    costUsd?: number;
+	    costText?: string;
+	    estimated?: boolean;
+	    higherCap?: Offer;
 	    millis: number;
 	    missedCache?: boolean;
 	    anchor?: string;
 	    anchorTokens?: number;
+	    unfinished?: string[];
+	    earlier?: string[];
 	}
 	export interface Attachment {
 	    id: string;
@@ -121,20 +133,29 @@ export namespace chat {
 	
 	export interface Setup {
 	    model: string;
+	    effort?: string;
+	    sessionModel?: string;
+	    sessionEffort?: string;
 	    version: string;
 	    tools: string;
+	    advisor?: boolean;
+	    regional?: boolean;
 	    memoryFolder: string;
 	    subscription: boolean;
 	}
 	export interface Context {
 	    sent: number;
 	    fresh: number;
+	    counted?: number;
 	    window: number;
 	    base: number;
+	    scale?: number;
+	    scaleEvidence?: number;
 	    cachedAt: number;
 	    cacheSeconds: number;
 	    reportedUsd?: number;
 	    surcharge?: number;
+	    workingFolder?: string;
 	    chosen: Choices;
 	    setup: Setup;
 	}
@@ -167,9 +188,14 @@ export namespace chat {
 	
 	export interface Estimate {
 	    usd?: number;
+	    lowUsd?: number;
+	    price: string;
+	    lowPrice: string;
+	    cap: string;
 	    tokens: number;
 	    warmUntil: number;
 	    reason: string;
+	    mostly: string;
 	    overCap: boolean;
 	    subscription: boolean;
 	}
@@ -214,10 +240,13 @@ export namespace chat {
 	    updatedAt: number;
 	    status: 'idle' | 'working' | 'needsYou';
 	    activity: string;
+	    activitySince: number;
 	    background: number;
 	    asidesRunning: number;
 	    asidesWaiting: number;
 	    trusted: boolean;
+	    spendText: string;
+	    asideSpendText: string;
 	    revision: number;
 	}
 	export interface Message {
@@ -264,11 +293,7 @@ export namespace chat {
 	}
 	
 	
-	export interface Offer {
-	    estimateUsd: number;
-	    model?: string;
-	    label?: string;
-	}
+	
 	
 	export interface Page {
 	    messages: Message[];
