@@ -170,7 +170,7 @@ func (s *twoSides) crossingTurns() {
 func (s *twoSides) look() { must(s.t, s.Sessions.CatchUp(s.id)) }
 
 func newTwoSides(t *testing.T) *twoSides {
-	s := &twoSides{rig: newRig(t)}
+	s := &twoSides{rig: newRig(t, onboard)}
 	s.turnHere()
 	s.rewindable = nil
 	return s
@@ -266,4 +266,55 @@ func TestTurnsThatCrossAreBothKept(t *testing.T) {
 	s.turnHere()
 	s.turnInTerminal()
 	wantEqual(t, "times that the missed answer is told", strings.Count(s.request("Q6q").Body, "A2a"), 1)
+}
+
+func TestRewindAtTheTerminalsKeyboardIsFollowed(t *testing.T) {
+	s := newTwoSides(t)
+	s.turnHere()
+	s.turns++ // The next script has no tool call.
+	message, answer := s.script("")
+	c := s.ownTerminal()
+	keys := c.interactive("/rewind")
+	keys.press("(current)", "\x1b[A")
+	keys.press("❯", "\r")
+	keys.press("confirm", "\r")
+	keys.press("manual", "\x15"+message+" instead")
+	keys.press("instead", "\r")
+	s.until("the terminal's answer", func() bool { return strings.Contains(c.text(), `"`+answer+`"`) })
+	keys.quit()
+	s.kept = append(s.kept[:2], message, answer)
+	s.turnHere()
+	s.turnInTerminal()
+}
+
+func TestTurnsThatCrossAreKeptWhileTheTerminalStaysOpen(t *testing.T) {
+	s := newTwoSides(t)
+	ours := s.startHere("gate")
+	c := s.ownTerminal()
+	s.until("our message to be written", func() bool { return strings.Contains(c.text(), `"Q2q"`) })
+	message, answer := s.script("")
+	quit := c.chat(message)
+	s.Model.Release("gate")
+	s.idle()
+	s.kept = append(s.kept, ours, message, answer)
+	s.turnHere()
+	quit()
+	s.restart()
+	c.say("Where am I?")
+	wantIn(t, s.request("Where am I?").Body, answer)
+}
+
+func TestSlowCatchUpDoesNotHoldUpTheSession(t *testing.T) {
+	s := newTwoSides(t)
+	s.restart()
+	s.turnInTerminal()
+	// The catch-up asks a CLI for the names of the models.
+	s.wrapCLI(`until [ -e "$HOME/go" ]; do sleep 0.05; done`)
+	looked := make(chan error)
+	go func() { looked <- s.Sessions.CatchUp(s.id) }()
+	s.until("the CLI to be asked", func() bool { return len(s.processes("--strict-mcp-config")) > 0 })
+	must(t, s.Sessions.Stop(s.id))
+	wantEqual(t, "whether the CLI is still starting", len(s.processes("--strict-mcp-config")) > 0, true)
+	s.write("go", "")
+	must(t, <-looked)
 }

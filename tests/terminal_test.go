@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -78,22 +79,71 @@ func (c *terminal) interrupt(answer string) {
 }
 
 // open starts the interactive CLI with a message, and returns the way to quit it.
-func (c *terminal) open(text string) (quit func()) {
+func (c *terminal) open(text string) (quit func()) { return c.interactive(text).quit }
+
+// keyboard is the interactive CLI, as the user sits at it.
+type keyboard struct {
+	r      *rig
+	screen *os.File
+	// printed is what the CLI has printed since the last keys. The rig's lock guards it.
+	printed []byte
+	quit    func()
+}
+
+func (k *keyboard) Write(data []byte) (int, error) {
+	k.r.record(func() { k.printed = append(k.printed, data...) })
+	return len(data), nil
+}
+
+// press types keys once the screen has shown a word.
+func (k *keyboard) press(after, keys string) {
+	k.r.t.Helper()
+	var shown string
+	defer func() {
+		if k.r.t.Failed() {
+			k.r.t.Logf("the terminal has printed:\n%s", shown)
+		}
+	}()
+	k.r.until("the terminal to show "+after, func() bool {
+		k.r.mu.Lock()
+		defer k.r.mu.Unlock()
+		shown = ansi.Strip(string(k.printed))
+		return strings.Contains(shown, after)
+	})
+	k.r.record(func() { k.printed = nil })
+	_, err := k.screen.WriteString(keys)
+	must(k.r.t, err)
+}
+
+// onboard answers the interactive CLI's first questions. It must come before any CLI of ours has
+// started, since a running one rewrites the file. Without it, the CLI would look for the real service.
+func onboard(r *rig) {
+	r.write(".claude.json", `{"hasCompletedOnboarding":true,"customApiKeyResponses":{"approved":["dummy"]},`+
+		`"projects":{"`+r.Project+`":{"hasTrustDialogAccepted":true}}}`)
+}
+
+func (c *terminal) interactive(args ...string) *keyboard {
 	c.r.t.Helper()
-	c.r.write(".claude.json", `{"hasCompletedOnboarding":true,"customApiKeyResponses":{"approved":["dummy"]},`+
-		`"projects":{"`+c.folder+`":{"hasTrustDialogAccepted":true}}}`)
-	cmd := c.command("--permission-mode=default", text)
-	screen, err := pty.Start(cmd)
+	config, _ := os.ReadFile(filepath.Join(c.r.Home, ".claude.json"))
+	if !gjson.GetBytes(config, "hasCompletedOnboarding").Bool() {
+		if len(c.r.processes("")) > 0 {
+			c.r.t.Fatal("a CLI is running already, so this test must pass onboard to newRig")
+		}
+		onboard(c.r)
+	}
+	cmd := c.command(append([]string{"--permission-mode=default"}, args...)...)
+	screen, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 100})
 	must(c.r.t, err)
-	go func() { _, _ = io.Copy(io.Discard, screen) }()
-	quit = func() {
+	k := &keyboard{r: c.r, screen: screen}
+	go func() { _, _ = io.Copy(k, screen) }()
+	k.quit = func() {
 		if cmd.ProcessState == nil {
 			_ = cmd.Process.Signal(syscall.SIGTERM)
 			_, _ = cmd.Wait(), screen.Close()
 		}
 	}
-	c.r.t.Cleanup(quit)
-	return quit
+	c.r.t.Cleanup(k.quit)
+	return k
 }
 
 // chat has one whole turn in the interactive CLI, which stays open.

@@ -98,15 +98,34 @@ func (t *thread) disconnect(sweep bool) {
 	if running != nil {
 		running.close(sweep)
 	}
-	t.leaving.Wait()
+	t.awaitDropped()
+}
+
+// awaitDropped waits for the processes that are on their way out. It takes mu itself.
+func (t *thread) awaitDropped() {
+	t.mu.Lock()
+	leaving := t.leaving
+	t.mu.Unlock()
+	if leaving != nil {
+		<-leaving
+	}
 }
 
 // drop lets go of a process, which ends in the background.
 func (t *thread) drop(running *link, sweep bool) {
-	if t.link == running && running.process != nil {
-		t.link = nil
-		t.leaving.Go("end a process", func() { running.close(sweep) })
+	if t.link != running || running.process == nil {
+		return
 	}
+	t.link = nil
+	earlier, ended := t.leaving, make(chan struct{})
+	t.leaving = ended
+	t.work.Go("end a process", func() {
+		defer close(ended)
+		running.close(sweep)
+		if earlier != nil {
+			<-earlier
+		}
+	})
 }
 
 // close ends the process, and leaves the conversation where a terminal may have taken it. It takes mu itself.

@@ -63,7 +63,7 @@ func (t *thread) afterCatchUp(work func(error) error) error {
 // catchUp expects catchingUp to be held, and not mu.
 func (t *thread) catchUp(lastTurnFailed bool) error {
 	// A process rewrites where the conversation resumes as it exits.
-	t.leaving.Wait()
+	t.awaitDropped()
 	moved, err := t.Config.CatchUp(t.id, t.retell)
 	if moved {
 		t.retire()

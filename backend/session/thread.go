@@ -10,7 +10,6 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
-	"github.com/asides-app/asides/backend/fault"
 )
 
 // thread is one session's main thread. Its methods expect mu to be held unless they say otherwise.
@@ -23,12 +22,12 @@ type thread struct {
 	// launching is held while a process starts, ends or is configured, so that a conversation never
 	// has two. It is taken before mu, which the process's events need.
 	launching sync.Mutex
-	// leaving holds the processes that have been dropped and have not ended yet.
-	leaving fault.Group
 
 	mu   sync.Mutex
 	link *link
-	turn *turn
+	// leaving closes once the processes that have been dropped have ended. It is nil until one has been.
+	leaving chan struct{}
+	turn    *turn
 	// turnID is that of the newest turn. Background work goes on writing under it.
 	turnID string
 	// advancing is set while the queue's first message is on its way to a turn.

@@ -108,7 +108,9 @@ function Said({ message }: { message: chat.Message }) {
         <TypedText message={message} />
         {message.state === "undelivered" && (
           <p className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
-            <CircleAlert className="size-3.5 text-danger" /> Not sent: the agent doesn't have this message.
+            <span>
+              <b className="font-medium text-danger">Not sent.</b> The agent doesn't have this message.
+            </span>
             {!message.fromPeer && (
               <Button small onClick={() => bringBack(message.sessionId, message)}>
                 Bring back
