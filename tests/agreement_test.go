@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -153,15 +154,36 @@ func (c *terminal) entryBefore(message string) string {
 	return ""
 }
 
-func (s *twoSides) crossingTurns() {
+// crossingTurns has a terminal take a turn while one runs here.
+func (s *twoSides) crossingTurns() { s.cross(func(func()) { s.turnInTerminal() }) }
+
+// crossingTurnsOursFirst ends our turn while the terminal's is still running.
+func (s *twoSides) crossingTurnsOursFirst() {
+	s.cross(func(endOurs func()) {
+		gate := fmt.Sprint("terminal ", s.turns)
+		message, answer := s.script(gate)
+		cmd := s.ownTerminal().command("-p", message)
+		must(s.t, cmd.Start())
+		s.request(message)
+		endOurs()
+		s.Model.Release(gate)
+		must(s.t, cmd.Wait())
+		s.kept = append(s.kept, message, answer)
+	})
+}
+
+func (s *twoSides) cross(inTerminal func(endOurs func())) {
 	gate := fmt.Sprint("gate ", s.turns)
 	answer := s.startHere(gate)
 	written := `"` + s.kept[len(s.kept)-1] + `"`
 	s.until("our message to be written", func() bool { return strings.Contains(s.ownTerminal().text(), written) })
-	s.turnInTerminal()
-	s.Model.Release(gate)
-	s.idle()
-	s.look()
+	endOurs := sync.OnceFunc(func() {
+		s.Model.Release(gate)
+		s.idle()
+		s.look()
+	})
+	inTerminal(endOurs)
+	endOurs()
 	s.kept = append(s.kept, answer)
 	s.untold = []string{answer}
 	s.rewindable = nil
@@ -202,6 +224,7 @@ func TestScreenAndAgentAgree(t *testing.T) {
 		{"a turn in a terminal", func() { s.turnInTerminal() }},
 		{"a rewind in a terminal", func() { s.rewindInTerminal(1 + random.IntN(2)) }},
 		{"turns on both sides at once", s.crossingTurns},
+		{"turns on both sides, ours ending first", s.crossingTurnsOursFirst},
 		{"a command", func() {
 			if s.untold == nil {
 				s.turn("/cost")
@@ -317,4 +340,16 @@ func TestSlowCatchUpDoesNotHoldUpTheSession(t *testing.T) {
 	wantEqual(t, "whether the CLI is still starting", len(s.processes("--strict-mcp-config")) > 0, true)
 	s.write("go", "")
 	must(t, <-looked)
+}
+
+func TestRewindInATerminalDuringOurTurnKeepsThatTurn(t *testing.T) {
+	s := newTwoSides(t)
+	s.turnHere()
+	ours := s.startHere("gate")
+	s.rewindInTerminal(2)
+	s.Model.Release("gate")
+	s.idle()
+	s.turn("Go on")
+	wantEqual(t, "the request", turnMarksIn(s.request("Go on").Body), "A1a "+ours+" A4a Q1q Q3q Q4q")
+	s.rowWith("no longer remembers your message “Q2q”, or what came after it up to “Q3q”")
 }

@@ -10,7 +10,7 @@ const (
 	// ReloadEvent says that rows changed in bulk, so the window reads them again.
 	ReloadEvent   = "session:reload"
 	SettingsEvent = "settings:changed"
-	// ProblemEvent reports trouble that no call is waiting to hear of.
+	// ProblemEvent reports trouble that no call is waiting to hear of. With no Problem, it says that the trouble has passed.
 	ProblemEvent = "app:problem"
 	// ProgressEvent says how far an import has come.
 	ProgressEvent = "import:progress"

@@ -22,8 +22,8 @@ type Historian interface {
 	// Rejected looks for a file at the end of a transcript that made the model's service refuse the
 	// conversation. It returns nil if there is none.
 	Rejected(ctx context.Context, path string) (*Rejection, error)
-	// ResumeAt makes a conversation carry on after an entry. An empty id stands for its start.
-	ResumeAt(path, entryID string) error
+	// ResumeAt says where a conversation carries on.
+	ResumeAt(path string, point ResumePoint) error
 	// KeepResumePoint runs exit, which ends one of our processes, and sees that the conversation
 	// then resumes where it did before. A process that a terminal has overtaken would move that back.
 	KeepResumePoint(folder, conversationID string, exit func()) error
@@ -61,8 +61,8 @@ type Reading struct {
 type Recounted struct {
 	Size int64
 	// ResumeAt is set if our own process has made the conversation resume somewhere other than
-	// where a terminal left it. It is the id to give to Historian.ResumeAt.
-	ResumeAt *string
+	// where a terminal left it.
+	ResumeAt *ResumePoint
 	// Moved means that the conversation is not where the session left it. If not, the rest is unset.
 	Moved bool
 	// Missed holds the rows of turns that crossed with another program's, and so are not in the
@@ -72,6 +72,14 @@ type Recounted struct {
 	UpdatedAt int64
 	// Context has a Setup.Tools only if a fork would be offered the tools that the last request was.
 	Context chat.Context
+}
+
+// ResumePoint is the entry after which a conversation carries on.
+type ResumePoint struct {
+	// EntryID is empty for the conversation's start.
+	EntryID string
+	// Rewind leaves out what follows the entry. Without it, whatever a terminal is still adding there counts.
+	Rewind bool
 }
 
 // Rejection is the end of a conversation, from a file that the model's service refuses.

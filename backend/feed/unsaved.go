@@ -68,10 +68,15 @@ func (f *Feed) retrySoon() {
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			f.unsaved.retry = nil
-			// The user heard of the first failure.
-			if !f.unsaved.closed && f.flush() != nil {
-				f.retrySoon()
+			if f.unsaved.closed {
+				return
 			}
+			// The user heard of the first failure.
+			if f.flush() != nil {
+				f.retrySoon()
+				return
+			}
+			f.emit(chat.ProblemEvent, chat.Event{})
 		})
 	})
 }

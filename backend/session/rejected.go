@@ -31,7 +31,7 @@ func (t *thread) dropRejectedFile() error {
 	t.launching.Lock()
 	defer t.launching.Unlock()
 	t.disconnect(false)
-	if err := historian.ResumeAt(path, rejection.ResumeAt); err != nil {
+	if err := historian.ResumeAt(path, engine.ResumePoint{EntryID: rejection.ResumeAt, Rewind: true}); err != nil {
 		return err
 	}
 	t.mu.Lock()

@@ -33,7 +33,8 @@ func (all *Threads) withCaughtUp(id string, work func(*thread) error) error {
 // catchUpSoon looks for what a terminal did during the turn that has just ended.
 func (t *thread) catchUpSoon() {
 	t.work.Go("catch up with a terminal", func() {
-		if err := t.Threads.CatchUp(t.id); t.ctx.Err() == nil {
+		err := t.CatchUp(t.id)
+		if t.ctx.Err() == nil {
 			t.Feed.Report("catch up with a terminal", err)
 		}
 	})

@@ -141,7 +141,8 @@ func (t *thread) end(state chat.State, reason string) {
 		t.remark(chat.Notice, state, "The agent finished without a reply.")
 	}
 	// Stop has held what was waiting then. What the user has sent since is their newer word.
-	if state != chat.Done && !(state == chat.Stopped && ended.stopped) {
+	heldAlready := state == chat.Stopped && ended.stopped
+	if state != chat.Done && !heldAlready {
 		t.hold()
 	}
 	t.lastTurnFailed = state == chat.Failed

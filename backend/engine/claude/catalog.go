@@ -19,7 +19,10 @@ var deadCommands = []string{"agents", "auto-mode-setup", "color", "fast", "focus
 func usable(command gjson.Result) bool {
 	name := command.Get("name").Str
 	dead := slices.Contains(deadCommands, name) || strings.HasPrefix(command.Get("description").Str, "(removed)")
-	return !strings.HasPrefix(name, "_") && !(dead && command.Get("builtin").Bool())
+	if dead && command.Get("builtin").Bool() {
+		return false
+	}
+	return !strings.HasPrefix(name, "_")
 }
 
 var modes = []chat.Option{

@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -65,9 +64,9 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 		return result, err
 	}
 	if misled := sides.settle(); misled {
-		result.ResumeAt = new("")
+		result.ResumeAt = &engine.ResumePoint{Rewind: whole.rewound}
 		if whole.leaf != none {
-			result.ResumeAt = &whole.nodes[whole.leaf].id
+			result.ResumeAt.EntryID = whole.nodes[whole.leaf].id
 		}
 	}
 	path := whole.path()
@@ -93,7 +92,7 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 			return result, err
 		}
 	}
-	if err := tellRewind(out, from(0), rewound); err != nil {
+	if err := tellRewind(out, from(0), rewound, crossed); err != nil {
 		return result, err
 	}
 	if len(result.Missed) > 0 {
@@ -168,22 +167,37 @@ func tellAll(out *narrator, file io.Reader, nodes []node) error {
 	return out.flush()
 }
 
-// tellRewind names the first of the user's messages that a rewind has taken away.
-func tellRewind(out *narrator, file io.Reader, rewound []node) error {
-	first := slices.IndexFunc(rewound, func(n node) bool { return n.voice == typed })
-	if first < 0 {
+// tellRewind names the first of the user's messages that a rewind has taken away, and the first that is retold after them.
+func tellRewind(out *narrator, file io.Reader, rewound, crossed []node) error {
+	isTyped := func(n node) bool { return n.voice == typed }
+	if !slices.ContainsFunc(rewound, isTyped) {
 		return nil
 	}
-	return follow(out.ctx, file, rewound[first:first+1], func(_ node, read entry) error {
-		_, text := read.said()
-		notice := fmt.Sprintf("The conversation was rewound in a terminal, so the agent no longer remembers your message “%s”, "+
-			"or what came after it.", chat.Headline(text, 60))
-		if slices.ContainsFunc(rewound, func(n node) bool { return n.voice == told }) {
-			notice += " It has also lost the written record that it was given of turns that it had missed."
+	var named []node
+	for _, nodes := range [][]node{rewound, crossed} {
+		if first := slices.IndexFunc(nodes, isTyped); first >= 0 {
+			named = append(named, nodes[first])
 		}
-		out.say("rewound/"+rewound[len(rewound)-1].id, chat.Notice, chat.Done, notice).CreatedAt = chat.Now()
+	}
+	var quotes []string
+	err := follow(out.ctx, file, named, func(_ node, read entry) error {
+		_, text := read.said()
+		quotes = append(quotes, "“"+chat.Headline(text, 60)+"”")
 		return nil
 	})
+	if err != nil || len(quotes) == 0 {
+		return err
+	}
+	notice := "The conversation was rewound in a terminal, so the agent no longer remembers your message " + quotes[0] + ", or what came after it"
+	if len(quotes) > 1 {
+		notice += " up to " + quotes[1]
+	}
+	notice += "."
+	if slices.ContainsFunc(rewound, func(n node) bool { return n.voice == told }) {
+		notice += " It has also lost the written record that it was given of turns that it had missed."
+	}
+	out.say("rewound/"+rewound[len(rewound)-1].id, chat.Notice, chat.Done, notice).CreatedAt = chat.Now()
+	return nil
 }
 
 // firstLacking finds where in a path the rows must start. A copied turn that has grown is told again

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/asides-app/asides/backend/engine"
 )
 
 // The CLI resumes a conversation at the entry that the transcript's last "last-prompt" record names,
@@ -20,6 +22,8 @@ const endingBytes = 1 << 20
 
 // ending is what the end of a transcript says about where it resumes.
 type ending struct {
+	// order lists the entries' ids as they were written.
+	order         []string
 	parents       map[string]string
 	newest, named string
 	// rewound is set while an explicit record is the last word.
@@ -47,6 +51,7 @@ func (end *ending) take(e entry) {
 		end.named = named
 	case e["uuid"].Str != "" && e["parentUuid"].Exists() && !e["isSidechain"].Bool():
 		end.newest = e["uuid"].Str
+		end.order = append(end.order, end.newest)
 		end.parents[end.newest] = e["parentUuid"].Str
 		end.rewound = false
 		if e.isBoundary() {
@@ -78,17 +83,17 @@ func (end ending) resumesAt() string {
 	return end.named
 }
 
-// ResumeAt implements engine.Historian, with the record that the CLI writes for a rewind.
-func (e *Engine) ResumeAt(path, entryID string) error {
+// ResumeAt implements engine.Historian, with the record that the CLI itself writes.
+func (e *Engine) ResumeAt(path string, point engine.ResumePoint) error {
 	record := struct {
 		Type      string  `json:"type"`
 		Leaf      *string `json:"leafUuid"`
-		Explicit  bool    `json:"explicit"`
-		Rewound   bool    `json:"rewound"`
+		Explicit  bool    `json:"explicit,omitempty"`
+		Rewound   bool    `json:"rewound,omitempty"`
 		SessionID string  `json:"sessionId"`
-	}{Type: "last-prompt", Explicit: true, Rewound: true, SessionID: strings.TrimSuffix(filepath.Base(path), ".jsonl")}
-	if entryID != "" {
-		record.Leaf = &entryID
+	}{Type: "last-prompt", Explicit: point.Rewind, Rewound: point.Rewind, SessionID: strings.TrimSuffix(filepath.Base(path), ".jsonl")}
+	if point.EntryID != "" {
+		record.Leaf = &point.EntryID
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
@@ -103,7 +108,7 @@ func (e *Engine) KeepResumePoint(folder, conversationID string, exit func()) err
 	file, sizeBefore, err := openTranscript(path)
 	exit()
 	if err != nil {
-		return nil //nolint:nilerr // Without a transcript there is nothing to keep.
+		return nil // Without a transcript there is nothing to keep.
 	}
 	defer file.Close()
 	info, err := file.Stat()
@@ -118,10 +123,17 @@ func (e *Engine) KeepResumePoint(folder, conversationID string, exit func()) err
 	if err != nil {
 		return err
 	}
-	was, now := before.resumesAt(), after.resumesAt()
-	grew := !before.rewound && (was == "" || after.descends(now, was))
-	if now == was || grew {
+	wanted := engine.ResumePoint{EntryID: before.resumesAt(), Rewind: before.rewound}
+	// A terminal may have gone on from there while our process was exiting.
+	for _, id := range after.order[min(len(before.order), len(after.order)):] {
+		if after.parents[id] == wanted.EntryID {
+			wanted = engine.ResumePoint{EntryID: id}
+		}
+	}
+	now := after.resumesAt()
+	grew := !wanted.Rewind && (wanted.EntryID == "" || after.descends(now, wanted.EntryID))
+	if now == wanted.EntryID || grew {
 		return nil
 	}
-	return e.ResumeAt(path, was)
+	return e.ResumeAt(path, wanted)
 }
