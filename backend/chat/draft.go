@@ -8,6 +8,8 @@ import (
 // Draft is what a session's composer holds.
 type Draft struct {
 	Unsent
+	// Once means that the app turned aside mode on for this one question, so it ends when that is sent.
+	Once bool `json:"once,omitempty"`
 	// Shelf keeps messages that came back unsent while the composer held newer text.
 	Shelf []Unsent `json:"shelf"`
 	// Typing keeps what is half written in the session's other fields, under the window's names for them.

@@ -162,6 +162,9 @@ func (m Message) Preview() Message {
 			step.Tool = step.Tool.Preview()
 			report.Steps = append(report.Steps, step)
 		}
+		if report.CostUSD != nil {
+			report.CostText = Dollars(*report.CostUSD)
+		}
 		m.Aside = &report
 	}
 	return m

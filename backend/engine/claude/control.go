@@ -135,6 +135,7 @@ func (p *process) Configure(ctx context.Context, choices chat.Choices) error {
 	change(before.PermissionMode, choices.PermissionMode, "set_permission_mode", object{"mode": choices.PermissionMode})
 	change(before.Model, choices.Model, "set_model", object{"model": choices.Model})
 	change(before.Effort, choices.Effort, "apply_flag_settings", object{"settings": object{"effortLevel": choices.Effort}})
+	p.awaitSettings(ctx)
 	if needsRestart {
 		return engine.ErrNeedsRestart
 	}

@@ -14,7 +14,12 @@ export const draftOf = (sessionId: string) => useDrafts.getState()[sessionId] ??
 export async function loadDraft(sessionId: string) {
   if (useDrafts.getState()[sessionId]) return;
   const stored = (await backend.Draft(sessionId).catch(report)) ?? EMPTY_DRAFT;
-  const draft = { ...unsentOf(stored), shelf: stored.shelf?.map(unsentOf) ?? [], typing: stored.typing };
+  const draft = {
+    ...unsentOf(stored),
+    shelf: stored.shelf?.map(unsentOf) ?? [],
+    typing: stored.typing,
+    once: stored.once,
+  };
   useDrafts.setState((drafts) => ({ [sessionId]: drafts[sessionId] ?? draft }));
 }
 
@@ -35,7 +40,7 @@ export function editDraft(sessionId: string, edit: (draft: chat.Draft) => chat.D
 
 export function setAsideMode(sessionId: string, asideMode: boolean) {
   inOrder(sessionId, () => backend.SetAsideMode(sessionId, asideMode)).catch(report);
-  editDraft(sessionId, (draft) => ({ ...draft, asideMode }));
+  editDraft(sessionId, (draft) => ({ ...draft, asideMode, once: undefined }));
   focusComposer();
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EMPTY_DRAFT, isBtw, quoted, restored, swapped, withdrawn, withoutBtw } from "./unsent";
+import { cleared, EMPTY_DRAFT, isBtw, quoted, restored, swapped, withdrawn, withoutBtw } from "./unsent";
 
 const unsent = (text, asideMode = false) => ({ text, attachments: [], asideMode });
 const draft = (text, asideMode = false, shelf = []) => ({ ...unsent(text, asideMode), shelf });
@@ -12,8 +12,12 @@ test.each(["/btwice", "by the way /btw x"])("%j is not", (text) => {
   expect(isBtw(text)).toBe(false);
 });
 
-test("a side question comes back in aside mode", () => {
-  expect(restored(EMPTY_DRAFT, unsent("why", true))).toEqual(draft("why", true));
+const once = (draft) => ({ ...draft, once: true });
+
+test("a side question comes back in aside mode, which lasts only if the user had turned it on", () => {
+  expect(restored(EMPTY_DRAFT, unsent("why", true))).toEqual(once(draft("why", true)));
+  expect(cleared(restored(EMPTY_DRAFT, unsent("why", true))).asideMode).toBe(false);
+  expect(cleared(restored(draft("", true), unsent("why", true))).asideMode).toBe(true);
 });
 
 test("what comes back never overwrites newer typing", () => {
@@ -26,7 +30,7 @@ test("a main message that comes back leaves aside mode on", () => {
 
 test("bringing a draft back shelves the one in its place", () => {
   const old = unsent("why", true);
-  expect(swapped(draft("newer", false, [old]), old)).toEqual(draft("why", true, [unsent("newer")]));
+  expect(swapped(draft("newer", false, [old]), old)).toEqual(once(draft("why", true, [unsent("newer")])));
 });
 
 test("a question that goes after all leaves the composer or the shelf, unless it was edited", () => {
@@ -42,5 +46,5 @@ test("a quotation joins text with the same destination", () => {
 
 test("a quotation never carries text across to the other destination", () => {
   expect(quoted(draft("/btw secret"), "a", false)).toEqual(draft("> a\n\n", false, [unsent("/btw secret")]));
-  expect(quoted(draft("do it"), "a", true)).toEqual(draft("> a\n\n", true, [unsent("do it")]));
+  expect(quoted(draft("do it"), "a", true)).toEqual(once(draft("> a\n\n", true, [unsent("do it")])));
 });

@@ -17,7 +17,22 @@ export const unsentOf = ({ text, attachments, asideMode }: chat.Unsent): chat.Un
   asideMode,
 });
 
-export const cleared = (draft: chat.Draft): chat.Draft => ({ ...draft, text: "", attachments: [] });
+/** Whether the user has turned aside mode on, and so wants it to last. */
+const staysAside = (draft: chat.Draft) => draft.asideMode && !draft.once;
+
+export const cleared = (draft: chat.Draft): chat.Draft => ({
+  ...draft,
+  text: "",
+  attachments: [],
+  asideMode: staysAside(draft),
+  once: undefined,
+});
+
+/** Puts a message in the composer. If that turns aside mode on, it does so for this message alone. */
+function holding(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
+  const once = unsent.asideMode && !staysAside(draft);
+  return { ...draft, ...unsent, once: once || undefined };
+}
 
 /**
  * Takes back a message that could not be sent, in its own mode. Newer typing stays where it is, and aside
@@ -25,7 +40,7 @@ export const cleared = (draft: chat.Draft): chat.Draft => ({ ...draft, text: "",
  */
 export function restored(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
   const room = isBlank(draft) && (!draft.asideMode || isSideQuestion(unsent));
-  return room ? { ...draft, ...unsent } : { ...draft, shelf: [...draft.shelf, unsent] };
+  return room ? holding(draft, unsent) : { ...draft, shelf: [...draft.shelf, unsent] };
 }
 
 /** Undoes `restored`, for a message that is going after all. What the user has since edited is left alone. */
@@ -38,7 +53,7 @@ export function withdrawn(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
 /** Puts a message in the composer, and what the composer held on the shelf. */
 export function swapped(draft: chat.Draft, unsent: chat.Unsent): chat.Draft {
   const shelf = draft.shelf.filter((other) => other !== unsent);
-  return { ...draft, ...unsent, shelf: isBlank(draft) ? shelf : [...shelf, unsentOf(draft)] };
+  return { ...holding(draft, unsent), shelf: isBlank(draft) ? shelf : [...shelf, unsentOf(draft)] };
 }
 
 /** Adds a quotation. Text that was meant for the other destination is shelved, never sent along. */

@@ -182,6 +182,7 @@ export namespace chat {
 	    text: string;
 	    attachments: Attachment[];
 	    asideMode: boolean;
+	    once?: boolean;
 	    shelf: Unsent[];
 	    typing?: Record<string, string>;
 	}

@@ -1,6 +1,7 @@
 import { memo } from "react";
 import { useCurrentSession } from "../../state/sessions";
 import { Button } from "../../ui/Button";
+import { Elapsed } from "../../ui/Elapsed";
 import { count } from "../../ui/format";
 import { Spinner } from "../../ui/marks";
 import { stopTurn } from "../sessions/actions";
@@ -15,6 +16,7 @@ export const Progress = memo(() => {
         <p className="flex items-center gap-2 py-1.5">
           <Spinner />
           {text}
+          {session?.activity && <Elapsed since={session.activitySince} />}
           {session?.status === "idle" && jobs && (
             <Button small onClick={() => stopTurn(session)}>
               Stop jobs
