@@ -20,6 +20,7 @@ import (
 	"github.com/asides-app/asides/backend/export"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
+	"github.com/asides-app/asides/backend/git"
 	"github.com/asides-app/asides/backend/imports"
 	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/backend/session"
@@ -97,7 +98,8 @@ func Open(options Options) (_ *Backend, err error) {
 	b.closers = append(b.closers, b.Sessions.Close)
 	b.Feed.Report("move sessions off retired models", b.leaveRetiredModels())
 	b.Asides, err = aside.Open(ctx, aside.Config{
-		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Sessions.CatchUp, Home: b.Host.Home(), IdleAfter: idle,
+		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, Git: git.Git{Host: b.Host},
+		CatchUp: b.Sessions.CatchUp, Home: b.Host.Home(), IdleAfter: idle,
 	})
 	if err != nil {
 		return nil, err

@@ -98,9 +98,7 @@ func TestAsideHasItsParentsModelEffortModeAndGrants(t *testing.T) {
 	wantEqual(t, "effort", r.request("side version").Get("output_config.effort").Str, "low")
 
 	r.Model.On("write", model.Call("Write", "file_path", filepath.Join(r.Project, "notes.txt"), "content", "hi"), model.Say("Written."))
-	if edited := r.ask("write notes")[0].Aside.Edited; !slices.Equal(edited, []string{"notes.txt"}) {
-		t.Errorf("the edited files are %q", edited)
-	}
+	wantEqual(t, "the changed files", r.changedFiles(r.ask("write notes")[0]), "notes.txt")
 }
 
 func TestAsidePromptAppearsInItsRail(t *testing.T) {
@@ -114,8 +112,8 @@ func TestAsidePromptAppearsInItsRail(t *testing.T) {
 		wantEqual(t, "main status", r.session().Status, chat.Idle)
 		must(t, r.Asides.Answer(question.SidechainGroupID, chat.Decision{PromptID: question.Aside.Steps[0].Tool.Prompt.ID, Verdict: verdict}))
 		must(t, outcome())
-		_, err := os.Stat(filepath.Join(r.Project, "made"))
-		wantEqual(t, "whether the command ran", err == nil, verdict == chat.AllowOnce)
+		ran := r.changedFiles(question) == "made"
+		wantEqual(t, "whether the command ran", ran, verdict == chat.AllowOnce)
 		wantEqual(t, "waiting", r.session().AsidesWaiting+r.session().AsidesRunning, 0)
 	}
 }

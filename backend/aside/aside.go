@@ -158,6 +158,10 @@ func (a *aside) ask(forked *waitingFork, input engine.Input) error {
 	if err != nil {
 		return err
 	}
+	work, err := a.runner.beginWork(fork, a.plan.forkPlan().Launch, a.plan.pending)
+	if err != nil {
+		return err
+	}
 	input.Files = append(mentionedFiles(a.ctx, fork, a.plan.mentions), input.Files...)
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -165,6 +169,7 @@ func (a *aside) ask(forked *waitingFork, input engine.Input) error {
 		return err
 	}
 	a.fork = fork
+	a.work = work
 	defer a.count()
 	question := engine.Question{Preamble: a.plan.preamble.texts(), CacheFor: a.plan.cacheFor, Input: input}
 	wanted := a.meter.limit
@@ -196,8 +201,10 @@ func (a *aside) abort(end engine.TurnEnded) {
 var alerts = map[chat.State]string{chat.Done: "Your aside has been answered.", chat.Failed: "Your aside failed."}
 
 func (a *aside) finish(turn engine.TurnEnded) error {
+	changes := a.runner.keepChanges(a.question.ID, a.work)
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.report.Changes = changes
 	if turn.Ending == engine.Stopped || turn.Ending == engine.OverBudget {
 		a.billAwaited()
 	}

@@ -20,6 +20,8 @@ type plan struct {
 	forker      engine.Forker
 	attachments []chat.Attachment
 	mentions    []mention
+	// pending lists the earlier questions whose changes the fork starts with.
+	pending []string
 	// modelID is what the fork is asked to run; priceInputs.model is its entry in the price table.
 	modelID string
 	// preamble tells the fork of the asides that this one may follow up, and setup describes all that comes before it.
@@ -57,6 +59,7 @@ func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
 		p.ceiling = p.capUSD + max(0, question.AcceptedUSD)
 	}
 	p.mentions = mentionsIn(question.Text, p.workingFolder(), r.Home)
+	p.pending = pendingChanges(recent)
 	p.compareWithMainThread(question)
 	p.measureQuestion(question.Text)
 	p.planCache(r.cache, exchangesOf(recent))

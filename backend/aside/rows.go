@@ -16,6 +16,7 @@ type rows struct {
 	feed             *feed.Feed
 	question, answer *chat.Message
 	report           chat.AsideReport
+	work             privateWork
 	// blocks holds the parts of the answer. The last may still be growing.
 	blocks []*block
 	// remark is the last thing that the engine itself said.
@@ -98,7 +99,7 @@ func (r *rows) returned(step *chat.Step, event engine.Returned) {
 	}
 	step.Tool, step.State = event.Apply(step.Tool)
 	for _, edit := range step.Tool.Edits {
-		if !event.Failed && !slices.Contains(r.report.Edited, edit.Path) {
+		if !event.Failed && !r.work.covers(edit.Path) && !slices.Contains(r.report.Edited, edit.Path) {
 			r.report.Edited = append(r.report.Edited, edit.Path)
 		}
 	}

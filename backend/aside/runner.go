@@ -14,6 +14,7 @@ import (
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
+	"github.com/asides-app/asides/backend/git"
 	"github.com/asides-app/asides/backend/store"
 )
 
@@ -22,6 +23,7 @@ type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
 	Accounts *account.Book
+	Git      git.Git
 	// CatchUp brings a session up to date with what a terminal has added, which a fork will read.
 	CatchUp func(sessionID string) error
 	// Home is what ~ stands for.
@@ -36,6 +38,7 @@ type Runner struct {
 	ctx     context.Context
 	work    fault.Group
 	prewarm prewarm
+	seals   seals
 	cache   *cacheNotes
 
 	mu      sync.Mutex

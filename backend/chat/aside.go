@@ -48,7 +48,9 @@ type AsideReport struct {
 	// AskedModel is that model's id.
 	AskedModel string `json:"askedModel,omitempty"`
 	Steps      []Step `json:"steps,omitempty"`
-	// Edited lists the files that the aside changed.
+	// Changes is set if the aside changed files in its private view.
+	Changes *Changes `json:"changes,omitempty"`
+	// Edited lists the real files that the aside changed with the file tools.
 	Edited []string `json:"edited,omitempty"`
 	// Activity explains a wait, which began at ActivitySince.
 	Activity      string `json:"activity,omitempty"`

@@ -20,36 +20,12 @@ func TestArguments(t *testing.T) {
 		"--session-id=new": mainInvocation(engine.Launch{}, "new"),
 		"--resume=old --model=--help --effort=low --permission-mode=plan": mainInvocation(resumed, "old"),
 		"--resume=old --fork-session --session-id=new --no-session-persistence": forkInvocation(
-			engine.ForkPlan{Launch: engine.Launch{ConversationID: "old"}}, "new", nil),
+			engine.ForkPlan{Launch: engine.Launch{ConversationID: "old"}}, "new"),
 		"--resume=old --fork-session --session-id=new --model=--help --effort=low --permission-mode=plan --no-session-persistence --max-budget-usd 0.000001": forkInvocation(
-			engine.ForkPlan{Launch: resumed, BudgetUSD: 1e-6}, "new", nil),
+			engine.ForkPlan{Launch: resumed, BudgetUSD: 1e-6}, "new"),
 	} {
 		if args := strings.Join(got.args, " "); args != want {
 			t.Errorf("got  %s\nwant %s", args, want)
-		}
-	}
-}
-
-func TestGuardJudgesCommands(t *testing.T) {
-	g := newGuard("/config", "/project", "/elsewhere/memory")
-	for command, want := range map[string]string{
-		"go test ./... | tail":                   "",
-		"grep -n TODO CLAUDE.md":                 "",
-		"echo look at the screen":                "",
-		"crontab -l":                             "",
-		"git worktree list":                      "",
-		"cat notes >> CLAUDE.md":                 noMemory,
-		"cp note /elsewhere/memory/topic.md":     noMemory,
-		"cat a; rm -r /config/projects":          noMemory,
-		"claude -p -r abc hello":                 noMessages,
-		"asides peer-message abc hello":          noMessages,
-		"echo '* * * * * x' | crontab -":         noLasting,
-		"cd x && /usr/bin/tmux new -d sleep 100": noLasting,
-		"git worktree add ../side":               noLasting,
-	} {
-		input, _ := json.Marshal(object{"command": command})
-		if got := g.objection("Bash", gjson.ParseBytes(input)); got != want {
-			t.Errorf("%s: the objection is %q", command, got)
 		}
 	}
 }

@@ -15,12 +15,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/seal"
 )
 
 // fork is a throw-away CLI that asks the app before each tool call and each further request.
 type fork struct {
 	*process
+	view  *seal.View
 	guard guard
+	// held has the ids of the hooks that wait for the user.
+	held  sync.Map
 	asked atomic.Bool
 	// skillTokens is the size of the skills that the running tool calls are loading.
 	skillTokens int
@@ -36,21 +40,24 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 		plan.BudgetUSD = 0
 	}
 	project := cmp.Or(plan.Project, plan.Folder)
-	f := &fork{process: e.newProcess(project, sink), guard: newGuard(e.configFolder(), project, plan.MemoryFolder)}
+	f := &fork{process: e.newProcess(project, sink)}
 	f.decoder.metered = plan.Metered()
 	f.throwAway, f.onHook = uuid.NewString(), f.hook
-	how := forkInvocation(plan, f.throwAway, f.guard.folders)
+	how := forkInvocation(plan, f.throwAway)
+	f.seal(plan, &how)
 	f.env = how.env
 	if e.ForeignPrices && plan.Metered() {
 		how.teachPrice(plan.Choices.Model, *plan.Rate)
 	}
-	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block"}}
+	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block", "timeout": hookPatienceSeconds}}
 	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback, "SubagentStart": callback}); err != nil {
+		f.view.Close()
 		return nil, err
 	}
+	f.startedUp()
 	// A write fails only if the CLI has gone, and the sink hears of that.
 	f.noteSettings()
-	_ = f.Tell(plan.Note)
+	_ = f.Tell(plan.Note + f.viewNote())
 	// This makes the CLI build its prompt and tool list now, and not when the question comes.
 	_ = f.send("get_context_usage", object{"detail": "summary"}, nil)
 	return f, nil
@@ -119,11 +126,7 @@ func (f *fork) hook(id string, input gjson.Result) {
 	proceed := func() { _ = f.reply(id, object{}) }
 	switch event := input.Get("hook_event_name").Str; {
 	case event == "PreToolUse":
-		f.reminders.Do(f.restoreReminders)
-		f.beforeTool(input.Get("tool_name").Str, input.Get("tool_input"), func(output object) {
-			output["hookEventName"] = event
-			_ = f.reply(id, object{"hookSpecificOutput": output})
-		})
+		f.beforeTool(input.Get("tool_name").Str, input.Get("tool_input"), func(output object) { _ = f.decide(id, output) })
 	case event == "SubagentStart" && f.decoder.metered:
 		// No known call starts one unseen. Should one do so, it is held here while the aside ends.
 		f.decoder.emit(engine.TurnEnded{Ending: engine.Failed, Reason: "It started a subagent, whose cost can't be held to the cap."})
@@ -140,10 +143,6 @@ func denial(reason string) object {
 
 // beforeTool decides on a call.
 func (f *fork) beforeTool(tool string, arguments gjson.Result, answer func(output object)) {
-	if reason := f.guard.objection(tool, arguments); reason != "" {
-		answer(denial(reason))
-		return
-	}
 	output := object{}
 	most, callsModel := ownRequests[tool]
 	switch {

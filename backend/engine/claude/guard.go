@@ -8,115 +8,187 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine/seal"
+	"github.com/asides-app/asides/backend/engine/shell"
 )
 
-// guard decides which of a fork's calls would reach the main thread or outlive the aside.
+// guard decides about the calls of a fork that its view would not contain.
 type guard struct {
-	project string
-	// folders hold what the CLI reads back to an agent later.
+	engine *Engine
+	view   *seal.View
+	// folders are those that the session works in.
 	folders []string
+	memory  string
 }
 
-func newGuard(config, project, memory string) guard {
-	g := guard{project: project}
-	for _, name := range []string{"projects", "plans", "tasks", "teams", "rules", "agent-memory"} {
-		g.folders = append(g.folders, filepath.Join(config, name))
-	}
-	for _, name := range []string{"rules", "agent-memory", "agent-memory-local"} {
-		g.folders = append(g.folders, filepath.Join(project, ".claude", name))
-	}
-	if memory != "" {
-		g.folders = append(g.folders, filepath.Clean(memory))
-	}
-	return g
-}
-
-const (
-	noMemory   = "A side question can't change the agent's memory or instructions, since the main conversation would read them. Read such files with the Read tool."
-	noMessages = "A side question can't message another session."
-	noLasting  = "A side question can't start or change anything that outlives it. Do the work in the foreground, or leave it to the main conversation."
-)
+// verdict is to deny a call or to ask the user, with the reason. The zero value leaves the call to the session's permissions.
+type verdict struct{ decision, reason string }
 
 var (
-	messaging = []string{"SendMessage", "PushNotification", "RemoteTrigger", "ReadNotifications"}
-	lasting   = []string{
+	noMemory   = verdict{"deny", "A side question can't change the agent's memory or instructions, since the main conversation would read them. Read such files with the Read tool."}
+	noMessages = verdict{"deny", "A side question can't message another session."}
+	noLasting  = verdict{"deny", "A side question can't start or change anything that outlives it. Do the work in the foreground, or leave it to the main conversation."}
+
+	askUnsealed = verdict{"ask", "This aside has no private copy of the project. If this changes anything, the change is real, and the main agent will see the result."}
+	askExternal = verdict{"ask", "This may change something outside the aside's private copy of the project, and the main agent will see the result."}
+)
+
+func askOutside(path string) verdict {
+	return verdict{"ask", path + " is outside the aside's private copy of the project. A change to it is real, and the main agent will see the result."}
+}
+
+var (
+	messagingTools = []string{"SendMessage", "PushNotification", "RemoteTrigger", "ReadNotifications"}
+	lastingTools   = []string{
 		"CronCreate", "CronDelete", "ScheduleWakeup", "Monitor", "EnterWorktree", "ExitWorktree", "Workflow",
 		"TeamCreate", "TeamDelete", "TaskCreate", "TaskUpdate", "ProposeGoal",
 	}
-	instructionFiles = []string{"claude.md", "claude.local.md", "agents.md"}
-
-	mentionsMemory = regexp.MustCompile(`(?i)\b(MEMORY|CLAUDE|CLAUDE\.local|AGENTS)\.md\b|agent-memory|\.claude[/\\](projects|plans|tasks|teams|rules)\b|CLAUDE_CONFIG_DIR`)
-	onlyReads      = regexp.MustCompile("^\\s*(cat|head|tail|grep|ls|wc|stat|diff)\\s[^;&|<>`$()\\n]*$")
-	sendsMessage   = regexp.MustCompile(`peer-message|cc-socks|` + commandStart + `claude\s(.*\s)?(--resume|--continue|-r|-c)\b`)
-	outlives       = regexp.MustCompile(commandStart + `(crontab\s+([^-\s]|-[^l]|-$)|(at|batch|systemd-run|launchctl|schtasks|tmux|screen)\s|git\s+worktree\s+add\b)`)
+	// harmlessTools change nothing by themselves. The calls of a subagent or a skill come here in their turn.
+	harmlessTools = []string{
+		"Read", "Glob", "Grep", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Agent", "Task", "Skill", "SubagentHandback",
+		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "TodoWrite", "ReportFindings", "StructuredOutput",
+		"TaskGet", "TaskList", "TaskOutput", "TaskStop", "CronList", "ListAgents",
+		"ListMcpResourcesTool", "ReadMcpResourceTool", "ReadMcpResourceDirTool", "RefreshMcpTools", "WaitForMcpServers",
+	}
 )
 
-// commandStart matches where a shell expects the name of a program.
-const commandStart = "(^|[;&|(`\\n])\\s*((sudo|env|nohup|setsid|exec)\\s+)*(\\S*/)?"
+var unsafeInToolName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
 
-// objection is the reason to deny a call, if there is one.
-func (g guard) objection(tool string, input gjson.Result) string {
-	switch {
-	case slices.Contains(messaging, tool):
-		return noMessages
-	case slices.Contains(lasting, tool), input.Get("isolation").Str != "", input.Get("team_name").Str != "":
-		return noLasting
-	}
-	switch tool {
-	case "Bash", "PowerShell":
-		return g.command(input.Get("command").Str, input.Get("run_in_background").Bool())
-	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		if g.remembered(input.Get("file_path").Str + input.Get("notebook_path").Str) {
-			return noMemory
+// judgeMCP trusts a server's word that a tool only reads. What any other tool changes, and where, can't be known.
+func judgeMCP(tool string, status gjson.Result) verdict {
+	for _, server := range status.Get("mcpServers").Array() {
+		for _, offered := range server.Get("tools").Array() {
+			name := unsafeInToolName.ReplaceAllString("mcp__"+server.Get("name").Str+"__"+offered.Get("name").Str, "_")
+			if name == tool && offered.Get("annotations.readOnly").Bool() {
+				return verdict{}
+			}
 		}
 	}
-	return ""
+	return verdict{"ask", "This tool's server doesn't say that it only reads. If it changes anything outside the aside, the main agent will see the result."}
 }
 
-// command judges by a command's text. Deny rules catch the redirections that this misses, and the
-// sweep ends whatever a command leaves running.
-func (g guard) command(command string, background bool) string {
+// judge decides about a call that is made in a folder.
+func (g guard) judge(tool string, input gjson.Result, folder string) verdict {
 	switch {
-	case sendsMessage.MatchString(command):
+	case slices.Contains(messagingTools, tool):
 		return noMessages
-	case background, outlives.MatchString(command):
+	case slices.Contains(lastingTools, tool), input.Get("isolation").Str != "", input.Get("team_name").Str != "":
 		return noLasting
-	case onlyReads.MatchString(command):
-		return ""
-	case mentionsMemory.MatchString(command),
-		slices.ContainsFunc(g.folders, func(folder string) bool { return strings.Contains(command, folder) }):
-		return noMemory
+	case slices.Contains(harmlessTools, tool):
+		return verdict{}
+	case input.Get("run_in_background").Bool():
+		return noLasting
 	}
-	return ""
+	setting := shell.Setting{Folder: folder, Getenv: g.engine.Host.Getenv, Root: g.view.Root()}
+	switch tool {
+	case "Bash":
+		return g.judgeEffects(shell.Judge(input.Get("command").Str, setting))
+	case "PowerShell":
+		return g.judgeEffects(shell.JudgeOther(input.Get("command").Str, setting))
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		path := expandHome(g.engine.Host.Home(), input.Get("file_path").Str+input.Get("notebook_path").Str)
+		return g.judgeEffects(shell.Effects{MayWrite: true, Writes: []string{absolute(folder, path)}})
+	}
+	return askExternal
 }
 
-// remembered reports whether the CLI would read a file back to an agent.
-func (g guard) remembered(path string) bool {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return mentionsMemory.MatchString(rest)
+func (g guard) judgeEffects(effects shell.Effects) verdict {
+	outside := slices.Concat(effects.Writes, slices.DeleteFunc(effects.Mentions, isSystemPath))
+	outside = slices.DeleteFunc(outside, g.view.Covers)
+	switch {
+	case slices.ContainsFunc(effects.Calls, sendsMessage):
+		return noMessages
+	case effects.Lasting:
+		return noLasting
+	case g.anyRemembered(outside, effects.Writes):
+		return noMemory
+	case effects.MayWrite && g.view.Problem() != "":
+		return askUnsealed
+	case len(outside) > 0:
+		return askOutside(g.view.Resolve(outside[0]))
+	case effects.External:
+		return askExternal
 	}
-	path = absolute(g.project, path)
-	target := resolved(path)
-	named := func(path string) bool { return slices.Contains(instructionFiles, strings.ToLower(filepath.Base(path))) }
-	return named(path) || named(target) || slices.ContainsFunc(g.folders, func(folder string) bool {
-		return within(strings.ToLower(resolved(folder)), strings.ToLower(target)) != strings.ToLower(target)
+	return verdict{}
+}
+
+func sendsMessage(call []string) bool {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(call, func(word string) bool {
+			name, _, _ := strings.Cut(word, "=")
+			return slices.Contains(words, name)
+		})
+	}
+	namesSocket := slices.ContainsFunc(call, func(word string) bool { return strings.Contains(word, socketFolder+"/") })
+	return namesSocket || has("peer-message") || has("claude") && has("--resume", "--continue", "-r", "-c")
+}
+
+var systemFolders = []string{"bin", "dev", "lib", "nix", "proc", "sys", "usr"}
+
+// isSystemPath reports whether an argument names something that programs only read, or is no path at all, like "/api/users".
+func isSystemPath(path string) bool {
+	rest, rooted := strings.CutPrefix(path, "/")
+	if !rooted {
+		return false
+	}
+	top, _, _ := strings.Cut(rest, "/")
+	_, err := os.Stat("/" + top)
+	return err != nil || top == "" || slices.Contains(systemFolders, top)
+}
+
+// anyRemembered reports whether the CLI would read one of some paths back to an agent.
+func (g guard) anyRemembered(paths, surelyWritten []string) bool {
+	if len(paths) == 0 {
+		return false
+	}
+	// The instructions are looked up anew, and also where the paths are: a subfolder may have its own.
+	folders := slices.Clone(g.folders)
+	for _, path := range paths {
+		folders = append(folders, filepath.Dir(g.view.Resolve(path)))
+	}
+	var remembered []string
+	for _, path := range append(g.engine.instructionsFor(folders...), g.engine.configFolder(), g.memory) {
+		if path != "" {
+			remembered = append(remembered, foldCase(seal.Resolve(path)))
+		}
+	}
+	return slices.ContainsFunc(paths, func(path string) bool {
+		target := g.view.Resolve(path)
+		// A skill's script is named in order to run it.
+		if !slices.Contains(surelyWritten, path) && isScript(target) {
+			return false
+		}
+		holdsTarget := func(folder string) bool { return seal.Contains(folder, foldCase(target)) }
+		return hasInstructionName(filepath.Clean(path)) || hasInstructionName(target) || slices.ContainsFunc(remembered, holdsTarget)
 	})
 }
 
-// resolved follows the links in a path, of which the end need not exist yet.
-func resolved(path string) string {
-	for range 40 {
-		if found, err := filepath.EvalSymlinks(path); err == nil {
-			return found
-		}
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		path = absolute(filepath.Dir(path), target)
+func isScript(path string) bool {
+	return slices.Contains([]string{".py", ".js", ".mjs", ".ts", ".sh", ".rb"}, filepath.Ext(path))
+}
+
+// denyRules has the CLI, which reads commands in its own way, also keep the fork out of the memory that the view does not cover.
+func (g guard) denyRules() []string {
+	folders := []string{g.memory}
+	for _, name := range stateFolders {
+		folders = append(folders, filepath.Join(g.engine.configFolder(), name))
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
+	rules := []string{}
+	for _, folder := range folders {
+		if folder != "" && !g.view.Covers(folder) {
+			rules = append(rules, denyRule(filepath.Clean(folder)))
+		}
 	}
-	return path
+	return rules
+}
+
+var patternSyntax = regexp.MustCompile(`[\\*?\[\]]`)
+
+// denyRule forbids edits in a folder. A rule has a gitignore pattern, after two slashes, and with C: as /c.
+func denyRule(folder string) string {
+	volume := filepath.VolumeName(folder)
+	path := strings.ToLower(strings.TrimSuffix(volume, ":")) + filepath.ToSlash(folder[len(volume):])
+	pattern := patternSyntax.ReplaceAllString(strings.TrimPrefix(path, "/"), `\$0`)
+	return "Edit(" + ruleEscapes.Replace("//"+pattern+"/**") + ")"
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -65,7 +64,7 @@ func mainInvocation(launch engine.Launch, id string) invocation {
 const AsideVariable = "ASIDES_ASIDE"
 
 // forkInvocation has the parent's tools, since removing one would void the cache. Calls are denied instead.
-func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation {
+func forkInvocation(plan engine.ForkPlan, id string) invocation {
 	plan.Branch = true
 	fork := mainInvocation(plan.Launch, id)
 	fork.args = append(fork.args, "--no-session-persistence")
@@ -73,11 +72,6 @@ func forkInvocation(plan engine.ForkPlan, id string, memory []string) invocation
 	if plan.BudgetUSD > 0 {
 		fork.args = append(fork.args, "--max-budget-usd", strconv.FormatFloat(plan.BudgetUSD, 'f', -1, 64))
 	}
-	deny := []string{}
-	for _, folder := range memory {
-		deny = append(deny, "Edit("+absoluteRule(folder)+"/**)")
-	}
-	fork.settings["permissions"].(object)["deny"] = deny
 	// Near the context limit a fork would compact first: three requests where one was priced.
 	maps.Copy(fork.settings, object{"autoCompactEnabled": false, "crossSessionInbound": "refuse"})
 	fork.env[AsideVariable] = "1"
@@ -113,13 +107,6 @@ func (i *invocation) teachPrice(model string, rate provider.Rate) {
 	}}}})
 	i.args = append(i.args, "--managed-settings", string(pricing))
 	i.env["CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"] = "1"
-}
-
-// absoluteRule writes a path as permission rules do: after two slashes, and with C: as /c.
-func absoluteRule(path string) string {
-	volume := filepath.VolumeName(path)
-	path = strings.ToLower(strings.TrimSuffix(volume, ":")) + filepath.ToSlash(path[len(volume):])
-	return "//" + strings.TrimPrefix(path, "/")
 }
 
 // probeInvocation runs neither the user's hooks nor their MCP servers.

@@ -24,9 +24,11 @@ import (
 
 // process is one running CLI. The goroutine that reads its output makes every call to the sink.
 type process struct {
-	engine  *Engine
-	folder  string
-	child   *child.Process
+	engine *Engine
+	folder string
+	child  *child.Process
+	// launch starts the CLI: as any other program, or in a fork's view.
+	launch  func(child.Command) (*child.Process, error)
 	decoder *decoder
 	// throwAway is the id of a conversation of which nothing may stay on disk.
 	throwAway string
@@ -53,7 +55,7 @@ type process struct {
 
 func (e *Engine) newProcess(folder string, sink engine.Sink) *process {
 	p := &process{
-		engine: e, folder: folder, done: make(chan struct{}),
+		engine: e, folder: folder, launch: e.Host.Start, done: make(chan struct{}),
 		awaited: map[string]func(gjson.Result, error){}, prompts: map[string]prompt{}, told: map[string]bool{},
 	}
 	p.decoder = newDecoder(folder, sink, p.request)
@@ -68,7 +70,7 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("write %s's settings: %w", name, err)
 	}
-	p.child, err = p.engine.Host.Start(child.Command{
+	p.child, err = p.launch(child.Command{
 		Name: name, Path: p.engine.Path, Folder: cmp.Or(how.folder, p.folder), Env: how.env,
 		Args: slices.Concat(protocol, how.args, []string{"--settings", settings}),
 	})

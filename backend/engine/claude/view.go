@@ -1,0 +1,116 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/seal"
+)
+
+// stateFolders, in the config folder, hold what one conversation leaves for another.
+var stateFolders = []string{"projects", "plans", "tasks", "teams", "agent-memory", "sessions", "shell-snapshots", "session-env"}
+
+// viewPlan says what a fork's view covers.
+func (e *Engine) viewPlan(launch engine.Launch, memory string) seal.Plan {
+	folders := slices.Concat(projectFolders(launch), launch.Grants.Folders, e.extraFolders(launch))
+	return seal.Plan{
+		Working: launch.Folder, Folders: folders, Config: e.configFolder(), Unkept: []string{memory},
+		Private:  slices.Concat(e.configParts(), e.inTempFolders(ownTempFolder), []string{memory}),
+		ReadOnly: e.instructionsFor(folders...),
+		Emptied:  e.inTempFolders(socketFolder),
+	}
+}
+
+func projectFolders(launch engine.Launch) []string {
+	return slices.Compact([]string{launch.Folder, cmp.Or(launch.Project, launch.Folder)})
+}
+
+// extraFolders lists the folders that the user's settings add to every session.
+func (e *Engine) extraFolders(launch engine.Launch) (folders []string) {
+	for _, project := range projectFolders(launch) {
+		for _, file := range e.settingsFiles(project) {
+			for _, folder := range gjson.Parse(pick(file, "[permissions.additionalDirectories]")).Array() {
+				folders = append(folders, absolute(project, expandHome(e.Host.Home(), folder.Str)))
+			}
+		}
+	}
+	return folders
+}
+
+// configParts lists the subfolders of the config folder, but for the locks that guard the sign-in.
+func (e *Engine) configParts() (parts []string) {
+	entries, _ := os.ReadDir(e.configFolder()) // Without it there is no conversation to fork either.
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".lock") {
+			parts = append(parts, filepath.Join(e.configFolder(), name))
+		}
+	}
+	return parts
+}
+
+// makeConfigParts makes the folders that the CLI would read if they were there. Only one that exists can be covered.
+func (e *Engine) makeConfigParts(memory string) {
+	for _, name := range slices.Concat(stateFolders, configSubfolders) {
+		_ = os.Mkdir(filepath.Join(e.configFolder(), name), 0o700) // The guard denies writes to one that is not covered.
+	}
+	if memory != "" && !seal.Contains(e.configFolder(), memory) {
+		_ = os.MkdirAll(memory, 0o700)
+	}
+}
+
+// SealProblem implements engine.Sealer.
+func (e *Engine) SealProblem(launch engine.Launch) string {
+	return seal.Check(e.Host, e.Scratch, e.viewPlan(launch, ""))
+}
+
+// seal makes a fork's view and its guard, and adds what they need to its invocation. The hook must be set first.
+func (f *fork) seal(plan engine.ForkPlan, how *invocation) {
+	e := f.engine
+	if seal.Possible(e.Host) {
+		e.makeConfigParts(plan.MemoryFolder)
+	}
+	covered := e.viewPlan(plan.Launch, plan.MemoryFolder)
+	f.view = seal.Open(e.Host, e.Scratch, covered)
+	f.guard = guard{engine: e, view: f.view, folders: covered.Folders, memory: plan.MemoryFolder}
+	f.launch = f.view.Start
+	f.onHook = f.guarded(f.onHook)
+	how.settings["permissions"].(object)["deny"] = f.guard.denyRules()
+	// Otherwise `git status` rewrites the index.
+	how.env["GIT_OPTIONAL_LOCKS"] = "0"
+}
+
+// startedUp follows a fork's start-up.
+func (f *fork) startedUp() {
+	// The main agent's ListAgents reads this file. In a view, the fork has written a private one.
+	_ = os.Remove(filepath.Join(f.engine.configFolder(), "sessions", strconv.Itoa(f.child.PID())+".json"))
+	if f.view.Root() != "" {
+		// Another fork is likely. Its launcher starts once this one's question is out of the way.
+		f.engine.Host.ExpectLauncher(300*time.Millisecond, 3*time.Minute)
+	}
+}
+
+// viewNote tells the model what becomes of its edits.
+func (f *fork) viewNote() string {
+	if f.view.Problem() != "" {
+		return "\nYou share the project's real files with the main conversation, so the user is asked before any call that may write."
+	}
+	return "\nYou are working in a private copy of the project, so you may try things out. " +
+		"The main conversation can't see your edits or commits. The user gets your edits as a diff, and may apply them."
+}
+
+// View implements engine.SealedFork.
+func (f *fork) View() engine.View { return f.view }
+
+// Close implements engine.Process.
+func (f *fork) Close(sweep bool) {
+	f.process.Close(sweep)
+	f.view.Close()
+}
