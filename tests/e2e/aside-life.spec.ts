@@ -66,7 +66,7 @@ test("an aside asks for permission in its rail, open even when asides are hidden
   await app.button("Allow once").click();
   await app.button("1 aside — click to expand").click();
   await app.answered("Written.");
-  await expect(app.asides).toContainText("This aside edited made.txt");
+  await expect(app.asides).toContainText("Changed 1 file in a private copy");
 });
 
 test("an answer can be copied, quoted, continued and deleted", async ({ app, box, page }) => {

@@ -30,6 +30,13 @@ export namespace chat {
 	    cacheWriteHour: number;
 	    output: number;
 	}
+	export interface Changes {
+	    state: 'pending' | 'applied' | 'discarded';
+	    files: number;
+	    omitted?: number;
+	    omittedPaths?: string[];
+	    buildsOn?: string[];
+	}
 	export interface Prompt {
 	    id: string;
 	    reason?: string;
@@ -86,6 +93,7 @@ export namespace chat {
 	    otherModel?: boolean;
 	    askedModel?: string;
 	    steps?: Step[];
+	    changes?: Changes;
 	    edited?: string[];
 	    activity?: string;
 	    activitySince?: number;
@@ -130,6 +138,7 @@ export namespace chat {
 	    signIn?: string;
 	    subscription: boolean;
 	}
+	
 	
 	export interface Setup {
 	    model: string;
@@ -279,6 +288,13 @@ export namespace chat {
 	    settings?: Settings;
 	    progress?: Progress;
 	    problem?: string;
+	}
+	export interface FileDiff {
+	    path: string;
+	    patch: string;
+	    remark: string;
+	    added: number;
+	    removed: number;
 	}
 	export interface Grants {
 	    rules?: string[];

@@ -4,6 +4,7 @@ import { setAsideMode } from "../../state/drafts";
 import { showPrompt, useTranscript } from "../../state/transcript";
 import { Button } from "../../ui/Button";
 import { AsidePill, Spinner } from "../../ui/marks";
+import { SealNote } from "../asides/SealNote";
 import { Price } from "./Price";
 
 /** Beneath the box while it holds a side question: the way out, the price, and what the main thread is doing. */
@@ -36,6 +37,7 @@ export function AsideBar({ session, draft }: { session: chat.Session; draft: cha
           </>
         )}
       </div>
+      <SealNote session={session} />
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { backend, wholeMessage } from "../../api";
 import { setOpened } from "../../state/transcript";
 import { count } from "../../ui/format";
 import { AsidePill, Spinner } from "../../ui/marks";
+import { Changes, ChangesMark } from "../asides/Changes";
 import { AsideFooter } from "./AsideFooter";
 import { type Aside, foldKey } from "./buildRows";
 import { Markdown } from "./markdown/Markdown";
@@ -30,6 +31,7 @@ export function FoldedAsides({ asides }: { asides: Aside[] }) {
       >
         {running ? <Spinner /> : <MessageCircleDashed className="size-3.5" />}
         <span>{`${count(asides.length, "aside")} — click to expand`}</span>
+        <ChangesMark questions={asides.map(({ question }) => question)} />
         {running && <span className="text-faint"> (still answering)</span>}
       </button>
     </div>
@@ -94,6 +96,7 @@ export function AsideRow({ aside, rail }: { aside: Aside; rail?: Aside[] }) {
             </p>
           ),
         )}
+        {report?.changes && <Changes questionId={question.id} changes={report.changes} />}
         {report?.edited && (
           <p className="flex gap-2 text-xs text-muted wrap-anywhere">
             <FilePen className="mt-0.5 size-3.5" />

@@ -11,7 +11,11 @@ export function AnswerAsidePrompt(arg1:string,arg2:chat.Decision):Promise<void>;
 
 export function AnswerPrompt(arg1:string,arg2:chat.Decision):Promise<void>;
 
+export function ApplyAsideChanges(arg1:string):Promise<void>;
+
 export function ArchiveSession(arg1:string,arg2:boolean):Promise<void>;
+
+export function AsideDiffs(arg1:string):Promise<Array<chat.FileDiff>>;
 
 export function Asides(arg1:string):Promise<Array<chat.Hit>>;
 
@@ -38,6 +42,8 @@ export function CreateSession(arg1:string,arg2:string,arg3:chat.Choices):Promise
 export function DeleteAside(arg1:string,arg2:string):Promise<void>;
 
 export function DeleteSession(arg1:string):Promise<void>;
+
+export function DiscardAsideChanges(arg1:string):Promise<void>;
 
 export function Draft(arg1:string):Promise<chat.Draft>;
 
@@ -72,6 +78,8 @@ export function ResumeCommand(arg1:string):Promise<string>;
 export function SaveDraft(arg1:string,arg2:chat.Draft):Promise<void>;
 
 export function SaveVendor(arg1:string,arg2:account.VendorSettings,arg3:string):Promise<void>;
+
+export function SealProblem(arg1:string):Promise<string>;
 
 export function Search(arg1:string,arg2:number):Promise<Array<chat.Hit>>;
 

@@ -14,8 +14,16 @@ export function AnswerPrompt(arg1, arg2) {
   return window['go']['main']['App']['AnswerPrompt'](arg1, arg2);
 }
 
+export function ApplyAsideChanges(arg1) {
+  return window['go']['main']['App']['ApplyAsideChanges'](arg1);
+}
+
 export function ArchiveSession(arg1, arg2) {
   return window['go']['main']['App']['ArchiveSession'](arg1, arg2);
+}
+
+export function AsideDiffs(arg1) {
+  return window['go']['main']['App']['AsideDiffs'](arg1);
 }
 
 export function Asides(arg1) {
@@ -68,6 +76,10 @@ export function DeleteAside(arg1, arg2) {
 
 export function DeleteSession(arg1) {
   return window['go']['main']['App']['DeleteSession'](arg1);
+}
+
+export function DiscardAsideChanges(arg1) {
+  return window['go']['main']['App']['DiscardAsideChanges'](arg1);
 }
 
 export function Draft(arg1) {
@@ -136,6 +148,10 @@ export function SaveDraft(arg1, arg2) {
 
 export function SaveVendor(arg1, arg2, arg3) {
   return window['go']['main']['App']['SaveVendor'](arg1, arg2, arg3);
+}
+
+export function SealProblem(arg1) {
+  return window['go']['main']['App']['SealProblem'](arg1);
 }
 
 export function Search(arg1, arg2) {
