@@ -37,7 +37,7 @@ test("an aside's changes come back as a diff, which outlasts a restart and a con
   await app.button("Applied the changes to 2 files").click();
   await expect(app.asides).toContainText("items.reduce");
   expect(readFileSync(path, "utf8")).toMatch(/^\/\/ Adds up.\nfunction total\(items\) {\n {2}return items.reduce/);
-  await app.button("1 aside — click to collapse").click();
+  await app.button(/^1 aside — click to collapse/).click();
   await expect(divider.getByTitle("Has changes to apply or discard")).toBeHidden();
 });
 
