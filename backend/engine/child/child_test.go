@@ -123,13 +123,15 @@ func TestLoginShellsFoldersComeBeforeTheSystems(t *testing.T) {
 }
 
 func TestBatchCommandLine(t *testing.T) {
-	line, err := batchCommandLine(`C:\Users\Ada L\npm\claude.cmd`, []string{"--settings", `C:\a & b\`, `{"a":"\"1"}`, "%PATH%", ""})
-	want := `cmd.exe /d /e:on /v:off /s /c ""C:\Users\Ada L\npm\claude.cmd" "--settings" "C:\a & b\\" "{""a"":""\\""1""}" "%%cd:~,%PATH%%cd:~,%" """`
+	line, err := batchCommandLine(`C:\Users\Ada L\npm\claude.cmd`, []string{"--settings", `C:\a & b\`, `{"a":"1\"}`, "%PATH%", ""})
+	want := `cmd.exe /d /e:on /v:off /s /c ""C:\Users\Ada L\npm\claude.cmd" "--settings" "C:\a & b\\" "{\"a\":\"1\\\"}" "%%cd:~,%PATH%%cd:~,%" """`
 	if line != want || err != nil || !isBatchFile(`a\claude.CMD`) {
 		t.Errorf("the command line is %s, %v", line, err)
 	}
-	if _, err := batchCommandLine("a.cmd", []string{"a\nb"}); err == nil {
-		t.Error("a line break was let through")
+	for _, unsafe := range []string{"a\nb", `"a & b"`, `a"`} {
+		if _, err := batchCommandLine("a.cmd", []string{unsafe}); err == nil {
+			t.Errorf("%q was let through", unsafe)
+		}
 	}
 }
 
