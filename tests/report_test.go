@@ -92,6 +92,10 @@ func TestDataIsPrivateToTheUser(t *testing.T) {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
+		// Inside a view's private folder, files have the modes that they have in the project.
+		if strings.HasPrefix(filepath.Base(path), "view-") {
+			return filepath.SkipDir
+		}
 		return nil
 	}))
 }

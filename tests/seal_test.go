@@ -253,3 +253,11 @@ func TestNeverAskModeRunsEverythingForAnOrdinaryUser(t *testing.T) {
 	wantEqual(t, "what was made", r.shell("ls"), "resumed\nrunning")
 	wantEqual(t, "the mode", r.session().PermissionMode, "bypassPermissions")
 }
+
+func TestDoctorSaysWhetherThereIsASeal(t *testing.T) {
+	sandbox.NeedNamespaces(t)
+	r := newRig(t)
+	wantIn(t, r.asides(0, "", "doctor"), "ok    Seal")
+	unsealed(r)
+	wantIn(t, r.asides(0, "", "doctor"), "--    Seal", "asks before it writes. ASIDES_NO_SEAL is set.")
+}

@@ -15,6 +15,12 @@ type View interface {
 	Changes() chat.ChangeSet
 }
 
+// One of these follows a fork's note. They are about as long as each other, so an estimate can count either.
+const (
+	SealedNote   = "\nYou work in a private copy of the project, so you may try things. The user gets your edits as a diff, and may apply them."
+	UnsealedNote = "\nYou share the project's real files with the main conversation, so the user is asked before any call that may write."
+)
+
 // Sealer is a Forker whose forks have a View.
 type Sealer interface {
 	// SealProblem is the Problem that a fork's View would have. It starts no fork.

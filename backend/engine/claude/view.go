@@ -100,10 +100,9 @@ func (f *fork) startedUp() {
 // viewNote tells the model what becomes of its edits.
 func (f *fork) viewNote() string {
 	if f.view.Problem() != "" {
-		return "\nYou share the project's real files with the main conversation, so the user is asked before any call that may write."
+		return engine.UnsealedNote
 	}
-	return "\nYou are working in a private copy of the project, so you may try things out. " +
-		"The main conversation can't see your edits or commits. The user gets your edits as a diff, and may apply them."
+	return engine.SealedNote
 }
 
 // View implements engine.SealedFork.
