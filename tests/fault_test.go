@@ -3,6 +3,7 @@ package tests
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,7 +36,7 @@ func TestAsideBeforeTheFirstTurnIsRefused(t *testing.T) {
 	wantEqual(t, "rows", len(r.rows()), 0)
 	r.turn("Start")
 	wantRefusal(t, r.Asides.Ask(r.question(" \n")), "Type a message")
-	wantRefusal(t, r.Asides.Ask(r.question(filler(chat.MaxTextBytes/4+1))), "the limit is 2 MB")
+	wantRefusal(t, r.Asides.Ask(r.question(strings.Repeat("a", 3<<20))), "the limit is 2 MB")
 	r.turn("/clear")
 	wantRefusal(t, r.Asides.Ask(r.question("why")), "Send a regular message first")
 }

@@ -23,6 +23,8 @@ type link struct {
 	jobs  int
 	// telling is set from a Tell of the untold text until the agent is known to have it, or to have dropped it.
 	telling bool
+	// entryID is that of the newest entry that the process has announced.
+	entryID string
 	// completed says that the newest turn ran to its end.
 	completed bool
 

@@ -15,10 +15,8 @@ type scribe struct {
 	// writing holds the block that each parent has open, and calls the tool calls that have not returned.
 	writing map[string]*block
 	calls   map[string]*chat.Message
-	// written holds this turn's blocks, by their own ids and by their entries', since the engine may take some back.
+	// written holds this turn's blocks by id, since the engine may take some back.
 	written map[string]*chat.Message
-	// entryID is that of the conversation's newest entry, which is announced ahead of its blocks.
-	entryID string
 	// denials holds the user's reason, which may be empty, for each open call that they have denied.
 	denials map[string]string
 	// agents maps the calls that began subagents to their rows. A subagent can write after its call has returned.
@@ -48,10 +46,12 @@ func (s *scribe) newRow(role chat.Role, kind chat.Kind, parentID string) *chat.M
 	return row
 }
 
+// say leaves a block that is being written open, since the rest of it may follow.
 func (s *scribe) say(kind chat.Kind, text string) {
-	row := s.newRow(chat.System, kind, "")
-	row.Text = text
-	s.finish(row, chat.Done)
+	if s.thread.turn != nil {
+		s.thread.turn.replied = true
+	}
+	s.thread.remark(kind, chat.Done, text)
 }
 
 func (s *scribe) finish(row *chat.Message, state chat.State) {
@@ -74,9 +74,6 @@ func (s *scribe) wrote(event engine.Wrote) {
 		s.written[event.ID] = open.row
 	}
 	if event.Whole {
-		if event.ParentID == "" {
-			s.written[s.entryID] = open.row
-		}
 		open.row.Text = event.Text
 		s.endBlock(event.ParentID, chat.Done)
 		return

@@ -36,10 +36,6 @@ func noticesOf(message gjson.Result) (events []engine.Event) {
 		if priority := message.Get("priority").Str; priority == "high" || priority == "immediate" {
 			advise(message.Get("text").Str, true)
 		}
-	case "model_refusal_fallback":
-		if ids := stringsOf(message.Get("retracted_message_uuids")); ids != nil {
-			events = append(events, engine.Retracted{IDs: ids})
-		}
 	case "session_title_changed":
 		events = append(events, engine.Renamed{Title: message.Get("title").Str})
 	}
@@ -71,6 +67,10 @@ func hookNotice(response gjson.Result) string {
 
 // announce passes on a system message's notices.
 func (d *decoder) announce(message gjson.Result) {
+	// A safety stop that switches models takes back the response that it stopped.
+	for _, id := range stringsOf(message.Get("retracted_message_uuids")) {
+		d.emit(engine.Retracted{IDs: d.blocksOf[id]})
+	}
 	for _, event := range noticesOf(message) {
 		d.emit(event)
 	}
