@@ -37,6 +37,9 @@ func (r *rig) askWithinCap(question chat.SideQuestion) (rows []chat.Message, err
 	bill, report := r.billSince(before), rows[0].Aside
 	r.t.Logf("the bill is %.3f times the cap; %.3f times the bill is shown; estimated: %v", bill/limit, *report.CostUSD/bill, report.Estimated)
 	if bill > 1.1*limit {
+		for _, request := range r.Model.Requests()[before:] {
+			r.t.Logf("bounded at %d: %+v", request.MaxTokens, request.Usage)
+		}
 		r.t.Errorf("the bill is $%.3f under a cap of $%.3f", bill, limit)
 	}
 	if report.Estimated {
@@ -221,7 +224,7 @@ func TestWebSearchesAreCountedAndHeldToTheCap(t *testing.T) {
 }
 
 func TestRetriesAreHeldToTheCap(t *testing.T) {
-	endless := &model.Reply{Endless: true}
+	endless := &model.Reply{Endless: true, Chunk: 100, PauseMillis: 1}
 	for name, reply := range map[string]model.Reply{
 		"an error in the stream":     {Text: filler(20_000), Overload: true, Retried: endless},
 		"a dropped connection":       {Text: filler(12_000), Cut: true, Retried: endless},
@@ -240,6 +243,30 @@ func TestRetriesAreHeldToTheCap(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLongAnswerIsWholeAfterADroppedConnection(t *testing.T) {
+	r := newRig(t)
+	r.turn("Start")
+	resumed := &model.Reply{Text: filler(3000) + "THE END", Chunk: 10, PauseMillis: 3}
+	r.Model.On("why", model.Reply{Thinking: "Hmm.", Text: "So", Cut: true, Retried: resumed})
+	rows, err := r.askWithinCap(r.question("why"))
+	must(t, err)
+	wantIn(t, rows[len(rows)-1].Text, "THE END")
+}
+
+func TestAsideStoppedBeforeItsResponseShowsWhatItsRequestCost(t *testing.T) {
+	r := newRig(t)
+	r.turn("Start " + filler(50_000))
+	r.age(time.Hour)
+	r.Model.On("why", model.Reply{Text: "Because.", Unanswered: true, Gate: "never"})
+	outcome := r.asking("why")
+	r.request("why")
+	r.Asides.Stop(r.aside("why")[0].SidechainGroupID)
+	must(t, outcome())
+	report := r.aside("why")[0].Aside
+	wantEqual(t, "marked as an estimate", report.Estimated, true)
+	wantNear(t, "the cost shown", *report.CostUSD, r.bill("why", true), 0.02)
 }
 
 func TestRetriedAnswerReplacesTheOneThatBrokeOff(t *testing.T) {

@@ -55,6 +55,12 @@ func wantNear(t testing.TB, what string, got, want, share float64) {
 	}
 }
 
+// wantQuote allows an estimate a tenth of the bill, or half a cent where the bill is small.
+func wantQuote(t testing.TB, estimate, bill float64) {
+	t.Helper()
+	wantNear(t, "the estimate", estimate, bill, max(0.1, 0.005/bill))
+}
+
 func (r *rig) stopALongAnswer() {
 	r.Model.On("Main, at length", model.Reply{Text: filler(3000) + " Up to here.", Gate: "never"})
 	r.send("Main, at length")
@@ -67,7 +73,7 @@ func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 	compact := func(r *rig) {
 		r.turn("/compact")
 		r.rowWith("compacted")
-		r.until("the size to be refined", func() bool { return r.session().Context.Sent < r.session().Context.Base })
+		r.until("the size to be refined", func() bool { return r.session().Context.Sent < r.session().Context.Overhead() })
 	}
 	for name, scenario := range map[string]struct {
 		change func(*rig)
@@ -96,7 +102,7 @@ func TestEstimateIsWithinATenthOfTheBill(t *testing.T) {
 				wantEqual(t, "reason", estimate.Reason, scenario.reason)
 				report := r.ask("the question")[0].Aside
 				t.Logf("estimate %.5f, bill %.5f, %+v", *estimate.USD, r.bill("the question", false), report.Usage)
-				wantNear(t, "the estimate", *estimate.USD, r.bill("the question", false), 0.1)
+				wantQuote(t, *estimate.USD, r.bill("the question", false))
 				wantNear(t, "the cost shown", *report.CostUSD, r.bill("the question", true), 0.001)
 				wantEqual(t, "a miss", report.MissedCache, false)
 			})

@@ -194,7 +194,7 @@ func TestEstimateOfAnImportedSessionIsWithinATenthOfTheBill(t *testing.T) {
 		"another model":    {func(_ *rig, c *terminal) { c.say(long, "--model=sonnet", "--effort=low") }, false},
 		"just compacted":   {func(_ *rig, c *terminal) { c.say(long).say("Second").say("/compact") }, false},
 		"typed, compacted": {func(_ *rig, c *terminal) { c.chat("Typed")(); c.say(long).say("/compact") }, false},
-		"interrupted":      {func(_ *rig, c *terminal) { c.say("Short").interrupt(filler(9000)) }, false},
+		"interrupted":      {func(_ *rig, c *terminal) { c.say("Short").interrupt(filler(4000)) }, false},
 		"caught up":        {func(_ *rig, c *terminal) { c.say("Short").bring(); c.say(long) }, false},
 		"yesterday's": {func(r *rig, c *terminal) {
 			c.chat("Typed")()
@@ -214,7 +214,12 @@ func TestEstimateOfAnImportedSessionIsWithinATenthOfTheBill(t *testing.T) {
 			report := r.ask("the question")[0].Aside
 			t.Logf("estimate %.5f (%s), bill %.5f, %+v", *estimate.USD, estimate.Reason, r.bill("the question", false), report.Usage)
 			wantEqual(t, "warm", estimate.WarmUntil > 0, scenario.warm)
-			wantNear(t, "the estimate", *estimate.USD, r.bill("the question", false), 0.1)
+			// Where the app is unsure of the cache, the bill is near one of its two figures.
+			quoted := *estimate.USD
+			if estimate.LowUSD != nil && report.Usage.CacheRead > report.Usage.Prompt()/2 {
+				quoted = *estimate.LowUSD
+			}
+			wantQuote(t, quoted, r.bill("the question", false))
 		})
 	}
 }

@@ -251,7 +251,7 @@ func (r *rig) deepSeekBill() (usd float64) {
 
 func TestCapIsInTheVendorsDollars(t *testing.T) {
 	r := onDeepSeek(t)
-	r.turn("Start " + filler(130_000))
+	r.turn("Start " + filler(200_000))
 	r.Model.Forget()
 	r.age(time.Hour)
 	// At Opus prices this read is over the cap, and the CLI's own budget would stop the second request.

@@ -31,6 +31,9 @@ const (
 	worst = 1.08
 )
 
+// attempts is how many responses the engine runs together when each is truncated.
+const attempts = 4
+
 // mostBreaks is how many broken requests are retried.
 const mostBreaks = 2
 
@@ -119,18 +122,19 @@ func (m *meter) affordsMore() bool { return !m.capped() || m.room(1) >= shortest
 
 // limitWithin is the bound for the next request, if the engine takes none above longest.
 func (m *meter) limitWithin(longest int) int {
-	limit, responses := m.room(min(worst, aim+m.margin/m.ceiling)), 1.0
+	limit := m.room(min(worst, aim+m.margin/m.ceiling))
+	// A response that ends below the ceiling is carried on, and is read again for that.
+	responses, rereads := 1.0, 1.0
 	switch {
 	case m.margin > (worst-1)*m.ceiling:
-		// The input is too uncertain to be sure that the response will pass the ceiling, so there must be room for another.
-		responses = 2
+		// The input is too uncertain to be sure that the response will pass the ceiling.
+		responses, rereads = attempts, attempts-1
 	case limit <= longest:
 		return limit
 	}
-	// A response that ends below the ceiling is carried on, and is read again for that.
 	return sort.Search(longest, func(output int) bool {
 		output++
-		return m.needed()+responses*float64(output)*m.outputPrice()+m.goingOnCost(m.next, output) > aim*m.ceiling
+		return m.needed()+responses*float64(output)*m.outputPrice()+rereads*m.goingOnCost(m.next, output) > aim*m.ceiling
 	})
 }
 
@@ -198,13 +202,13 @@ func following(last chat.Usage) chat.Usage {
 	return chat.Usage{CacheRead: cached, CacheWrite: last.Input + last.Output}
 }
 
-// addResults takes in the tools' results that the next request carries: as many tokens as they are
-// likely to make, and as many as they may. What the tools spent has been recorded.
-func (m *meter) addResults(likely, most int) {
+// addResults takes in the tools' results that the next request carries, by the fewest and the
+// most tokens that they may make. What the tools spent has been recorded.
+func (m *meter) addResults(fewest, most int) {
 	m.forTools = 0
-	m.addInput(likely)
+	m.addInput(fewest)
 	before := m.needed()
-	m.addInput(most - likely)
+	m.addInput(most - fewest)
 	m.margin = m.needed() - before
 }
 

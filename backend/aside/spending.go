@@ -1,6 +1,8 @@
 package aside
 
 import (
+	"time"
+
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 )
@@ -16,7 +18,6 @@ func (a *aside) billed(event engine.Billed) {
 	p := a.plan
 	event = event.Completed(p.inForkTokens(), a.meter.expectedFromCache(event))
 	usd, priced := p.account.Cost(event, p.modelID)
-	responses := a.meter.ownResponses
 	added := a.meter.record(event, usd)
 	switch {
 	case a.over:
@@ -24,8 +25,8 @@ func (a *aside) billed(event engine.Billed) {
 		a.abort(keepsFailing)
 	case a.meter.mustStop(event):
 		a.abort(overBudget)
-	case a.meter.ownResponses > responses && a.meter.capped():
-		a.bound(a.meter.unaskedLimit(event.Usage), func() {})
+	case a.meter.capped() && event.Estimated && !event.CutOff:
+		a.boundUnasked(event)
 	}
 	usage, total := a.meter.total()
 	a.report.Usage = usage
@@ -54,6 +55,16 @@ func (a *aside) bound(limit int, then func()) {
 	a.fork.LimitOutput(limit, then)
 }
 
+// boundUnasked sets the bound for a request that carries on from a streaming response. A bound takes a
+// moment to arrive, so it is raised only while responses take longer than that.
+func (a *aside) boundUnasked(response engine.Billed) {
+	const moment = 250 * time.Millisecond
+	limit := a.meter.unaskedLimit(response.Usage)
+	if limit < a.meter.limit || time.Since(response.SentAt) > moment {
+		a.bound(limit, func() {})
+	}
+}
+
 // billAwaited counts the input of a request that the aside ended before its response began. It has most likely been billed.
 func (a *aside) billAwaited() {
 	if a.meter.awaited {
@@ -63,11 +74,11 @@ func (a *aside) billAwaited() {
 }
 
 func (a *aside) paused(pause engine.Paused) {
-	// Logs, hashes and minified code make more tokens than their length suggests.
-	const denser = 1.2
-	likely := a.plan.inForkTokens().Scaled(pause.Text)
+	// Prose makes fewer tokens than its length suggests, and logs, hashes and minified code more.
+	const lighter, denser = 0.6, 1.2
+	fewest := int(lighter * float64(a.plan.inForkTokens().Scaled(pause.Text)))
 	most := int(denser * float64(a.plan.unfamiliar(pause.Text)))
-	a.meter.addResults(likely+pause.Media, most+pause.Media)
+	a.meter.addResults(fewest+pause.Media, most+pause.Media)
 	if !a.meter.affordsMore() {
 		a.abort(overBudget)
 		return

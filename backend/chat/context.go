@@ -77,10 +77,10 @@ func (c Context) CacheEnds() time.Time {
 	return time.UnixMilli(c.CachedAt).Add(time.Duration(c.CacheSeconds) * time.Second)
 }
 
-// Compact takes in a summary of so many tokens. The system prompt and tools stay cached, and all that follows them is new.
+// Compact takes in a summary of so many standard tokens. The system prompt and tools stay cached, and all that follows them is new.
 func (c *Context) Compact(summary int) {
 	c.Sent = c.Overhead()
-	c.Fresh, c.Counted = summary, summary
+	c.Fresh, c.Counted = summary, 0
 }
 
 // UseTokenizer starts again from a maker's own figure for the Scale.

@@ -167,7 +167,7 @@ type Noted struct {
 }
 
 // Compacted says that the conversation was replaced by a summary. After is the size of its
-// messages now, without the system prompt and tools; 0 means unknown.
+// messages now in standard tokens, without the system prompt and tools; 0 means unknown.
 type Compacted struct {
 	event
 	Before, After int

@@ -29,8 +29,8 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 			s.Context.Sent, s.Context.Fresh, s.Context.Counted = event.Tokens, 0, 0
 		}
 	case engine.Restated:
-		if overhead := s.Context.Overhead(); overhead > event.Tokens {
-			s.Context.Sent = overhead - event.Tokens
+		if kept := s.Context.Overhead() - s.Context.Scaled(event.Tokens); kept > 0 {
+			s.Context.Sent = kept
 		}
 	case engine.Returned:
 		if event.ParentID == "" {

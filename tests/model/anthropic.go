@@ -27,6 +27,9 @@ func (r *response) writeMessage() {
 	m := &message{response: r, streams: r.request.Get("stream").Bool()}
 	body := object{"id": newID("msg_"), "type": "message", "role": "assistant", "model": r.request.Model, "content": []any{}}
 	body["usage"] = m.openingUsage()
+	if r.reply.Unanswered {
+		r.wait()
+	}
 	m.send("message_start", object{"message": body})
 	m.think()
 	m.useServerTools()

@@ -36,6 +36,8 @@ type Reply struct {
 	Speed string `json:"speed,omitempty"`
 	// Gate holds the response after its text, until it is released.
 	Gate string `json:"gate,omitempty"`
+	// Unanswered holds it before its first byte instead.
+	Unanswered bool `json:"unanswered,omitempty"`
 	// Status fails the request with that code and the message Error.
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`

@@ -60,7 +60,7 @@ func (g *contextSize) take(n node, e entry) {
 	case n.response != "":
 		g.responded(n, e)
 	case e.isBoundary() && c.Sent > 0:
-		c.Compact(int(min(max(0, e["compactMetadata"].Get("postTokens").Int()), 1<<30)))
+		c.Compact(standardTokens(e["compactMetadata"].Get("postTokens").Int()))
 		c.Sent = max(1, c.Sent-c.Scaled(sum(g.opening)))
 		g.owed, g.precounted = maps.Clone(g.opening), c.Fresh > 0
 	case e.is("attachment"):
@@ -117,19 +117,14 @@ func (g *contextSize) responded(n node, e entry) {
 func (g *contextSize) reading() chat.Context {
 	context := g.context
 	context.Fresh += sum(g.owed)
-	switch {
-	case g.response == "":
-	case g.interactive:
+	if g.interactive {
 		context.Fresh += handoverTokens
-	case !g.couldAsk:
-		context.Fresh += askingTokens
 	}
 	return context
 }
 
-// What a process of ours adds when it takes a conversation over, typically: a list of what only a
-// terminal had, or the tools for asking the user.
-const handoverTokens, askingTokens = 120, 1250
+// handoverTokens is about what a process of ours adds when it takes over from a terminal: a list of what only that had.
+const handoverTokens = 200
 
 // sharesCache reports whether a fork's request would begin as the last one did. A conversation keeps
 // its system prompt from one CLI to the next, but only until it is compacted.

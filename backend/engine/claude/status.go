@@ -111,11 +111,11 @@ func (d *decoder) rateLimit(info gjson.Result) {
 }
 
 func (d *decoder) compacted(metadata gjson.Result) {
-	compacted := engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: int(metadata.Get("post_tokens").Int())}
+	compacted := engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: standardTokens(metadata.Get("post_tokens").Int())}
 	d.totals.grown = true
 	if !d.totals.started {
 		// The totals can't tell this request from the conversation's past, so it is priced by its size.
-		sizes := chat.Usage{Input: max(0, compacted.Before), Output: max(0, compacted.After)}
+		sizes := chat.Usage{Input: max(0, compacted.Before), Output: compacted.After}
 		d.emit(engine.Billed{ResponseID: d.nextBlock(), Model: d.opened.Setup.Model, Usage: sizes, Unsplit: true, Side: true})
 	}
 	d.emit(compacted)
@@ -124,7 +124,7 @@ func (d *decoder) compacted(metadata gjson.Result) {
 		tokens := usage.Get(`categories.#(id=="skills").tokens`).Int() + usage.Get(`categories.#(id=="memory_files").tokens`).Int()
 		// A response since then has measured the real size.
 		if d.current.ResponseID == last {
-			d.emit(engine.Restated{Tokens: int(tokens)})
+			d.emit(engine.Restated{Tokens: standardTokens(tokens)})
 		}
 	})
 }

@@ -44,6 +44,11 @@ func usageOf(counts gjson.Result) chat.Usage {
 	}
 }
 
+// standardTokens converts one of the CLI's own estimates, which take four characters for a token.
+func standardTokens(estimate int64) int {
+	return int(float64(min(max(0, estimate), 1<<30)) * 4 / chat.CharactersPerToken)
+}
+
 // regionalFactor is the surcharge on a model at the CLI's endpoint.
 func (u *usage) regionalFactor(model string) float64 {
 	if u.regional {
