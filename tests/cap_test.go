@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/tests/model"
 	"github.com/asides-app/asides/tests/sample"
 )
@@ -65,8 +66,8 @@ func TestRunawayEndsWithinATenthOverTheCap(t *testing.T) {
 		"tool loop":         {loop},
 		"dense tool output": {dense},
 		"tools then prose":  {loop, endless},
-		"hidden thinking":   {loop, {Hidden: 1 << 30}},
-		"silent thinking":   {loop, {Hidden: 1 << 30, Silent: true}},
+		"hidden thinking":   {loop, {Hidden: 1 << 30, PauseMillis: 2}},
+		"silent thinking":   {loop, {Hidden: 1 << 30, Silent: true, PauseMillis: 2}},
 		"late usage":        {{Endless: true, LateUsage: true}},
 	} {
 		for _, limit := range []float64{0.1, 0.5, 3} {
@@ -243,6 +244,31 @@ func TestRetriesAreHeldToTheCap(t *testing.T) {
 			}
 		})
 	}
+}
+
+// An aside interrupts its fork as well, and usually in time, which would hide a hold that did nothing.
+func TestHeldForkCanSendNothingThatCosts(t *testing.T) {
+	r := newRig(t)
+	r.turn("Start")
+	r.Model.On("why", model.Reply{Thinking: "Hmm.", Text: "So", Cut: true})
+	ready, err := r.Accounts.Open("claude")
+	must(t, err)
+	events := make(chan engine.Event, 1000)
+	plan := engine.ForkPlan{Launch: engine.Launch{Folder: r.Project, ConversationID: r.session().ConversationID}, Note: "A note."}
+	fork, err := ready.Engine.(engine.Forker).Fork(t.Context(), plan, func(event engine.Event) { events <- event })
+	must(t, err)
+	defer fork.Close(true)
+	must(t, fork.Ask(engine.Question{Input: engine.Input{Text: "why"}}))
+	for ended := false; !ended; {
+		switch (<-events).(type) {
+		case engine.Billed:
+			fork.HoldRequests()
+		case engine.TurnEnded:
+			ended = true
+		}
+	}
+	wantEqual(t, "the bill after the first response", r.billSince(2), 0)
+	wantEqual(t, "the next request's status", r.Model.Requests()[2].Status, 400)
 }
 
 func TestLongAnswerIsWholeAfterADroppedConnection(t *testing.T) {

@@ -58,6 +58,8 @@ type meter struct {
 	// forTools is set aside for the requests that running tools make, and forUnanswered for one that may have been billed unseen.
 	forTools, forUnanswered float64
 	unanswered              int
+	// held is set while the engine can make no request that costs anything.
+	held bool
 	// awaited is set from a request until its response begins.
 	awaited bool
 }
@@ -146,11 +148,29 @@ func (m *meter) admittedLimit() int {
 
 // unaskedLimit is the bound for a request that carries on from a response, should that reach its own bound.
 func (m *meter) unaskedLimit(response chat.Usage) int {
-	rest := float64(m.currentLimit-response.Output) * m.outputPrice()
-	left := aim*m.ceiling - m.committed() - rest - m.goingOnCost(response, m.currentLimit)
+	left := aim*m.ceiling - m.costAtLimit(response) - m.goingOnCost(response, m.currentLimit)
 	// A response that is cut off early gets a short one first, whose own successor has all the room.
 	least := tolerance * m.ceiling
 	return min(m.longest, laterAnswer, max(1, int(min(max(left, least)/m.outputPrice(), math.MaxInt32))))
+}
+
+// costAtLimit is what the aside will have cost if a streaming response reaches its bound.
+func (m *meter) costAtLimit(response chat.Usage) float64 {
+	return m.committed() + float64(max(0, m.currentLimit-response.Output))*m.outputPrice()
+}
+
+// mustHold reports whether the aside could not afford to carry on from a streaming response.
+func (m *meter) mustHold(response chat.Usage) bool {
+	cutOffNow := m.committed() + m.goingOnCost(response, response.Output)
+	atLimit := m.costAtLimit(response)
+	truncated := atLimit + m.goingOnCost(response, m.currentLimit)
+	// After thinking alone, the engine changes the end of the request, which is then written to the cache again.
+	rewrite := 0.0
+	if m.ownResponses > 1 {
+		rewrite = m.rate.Cost(chat.Usage{CacheWrite: response.CacheWrite, CacheWriteHour: response.CacheWriteHour})
+	}
+	stoppedByBudget := atLimit >= m.ceiling
+	return cutOffNow+rewrite > aim*m.ceiling || !stoppedByBudget && truncated+rewrite > aim*m.ceiling
 }
 
 // near reports whether a bound will do in place of the one that is wanted.
@@ -270,10 +290,10 @@ func (m *meter) mustStop(response engine.Billed) bool {
 	case !m.capped() || response.Side:
 		return false
 	case response.Truncated:
-		// Below the ceiling, the engine has already asked the model to go on.
-		return m.committed() >= m.ceiling
+		// Otherwise the engine has already asked the model to go on.
+		return m.held || m.committed() >= m.ceiling
 	case response.CutOff:
-		return !m.affordsMore()
+		return m.held || !m.affordsMore()
 	case response.Finished, m.owedOrdinaryAnswer(response):
 		return false
 	}
@@ -287,18 +307,6 @@ func (m *meter) owedOrdinaryAnswer(response engine.Billed) bool {
 
 // streamMustBeCut leaves a response to its bound where that is safe, since the service then counts it exactly.
 func (m *meter) streamMustBeCut(response engine.Billed) bool {
-	spent := m.committed()
-	if m.currentLimit == 0 {
-		return spent >= m.ceiling
-	}
-	atLimit := spent + float64(m.currentLimit-response.Usage.Output)*m.outputPrice()
-	switch {
-	case atLimit > worst*m.ceiling:
-		// The input cost more than was expected.
-		return spent >= m.ceiling
-	case atLimit < m.ceiling:
-		// It cost less, so the engine will ask the model to go on before it can be stopped.
-		return m.needed() > worst*m.ceiling
-	}
-	return false
+	boundIsSafe := m.currentLimit > 0 && m.costAtLimit(response.Usage) <= worst*m.ceiling
+	return !boundIsSafe && m.committed() >= m.ceiling
 }

@@ -47,11 +47,11 @@ func (a *aside) billed(event engine.Billed) {
 
 // bound gives the fork a bound for its next request, and then calls then.
 func (a *aside) bound(limit int, then func()) {
-	if a.meter.near(a.meter.limit, limit) {
+	if !a.meter.held && a.meter.near(a.meter.limit, limit) {
 		then()
 		return
 	}
-	a.meter.limit = limit
+	a.meter.limit, a.meter.held = limit, false
 	a.fork.LimitOutput(limit, then)
 }
 
@@ -60,14 +60,19 @@ func (a *aside) bound(limit int, then func()) {
 func (a *aside) boundUnasked(response engine.Billed) {
 	const moment = 250 * time.Millisecond
 	limit := a.meter.unaskedLimit(response.Usage)
-	if limit < a.meter.limit || time.Since(response.SentAt) > moment {
+	switch {
+	case a.meter.held:
+	case a.meter.mustHold(response.Usage):
+		a.meter.held = true
+		a.fork.HoldRequests()
+	case limit < a.meter.limit, time.Since(response.SentAt) > moment:
 		a.bound(limit, func() {})
 	}
 }
 
 // billAwaited counts the input of a request that the aside ended before its response began. It has most likely been billed.
 func (a *aside) billAwaited() {
-	if a.meter.awaited {
+	if a.meter.awaited && !a.meter.held {
 		a.judged = true
 		a.billed(engine.Billed{ResponseID: "awaited", Usage: a.meter.next, Estimated: true, Multiplier: a.plan.surcharge()})
 	}

@@ -61,6 +61,8 @@ type Fork interface {
 	// LimitOutput bounds the responses that have not been requested yet, and calls then once that has
 	// taken effect. Like Ask, it may be called from within the sink.
 	LimitOutput(tokens int, then func())
+	// HoldRequests keeps any further request from costing anything, until the next LimitOutput.
+	HoldRequests()
 	// ReadFile reads the start of a file as the fork sees it, if its permissions let it without asking.
 	ReadFile(ctx context.Context, path string, maxBytes int) ([]byte, error)
 }

@@ -177,6 +177,9 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, parse func(*Requ
 		if reason := checkMarks(parts, s.markLimit); reason != "" {
 			out.reply = Reply{Status: http.StatusBadRequest, Error: reason}
 		}
+		if messages := request.Get("messages"); messages.IsArray() && len(messages.Array()) == 0 {
+			out.reply = Reply{Status: http.StatusBadRequest, Error: "messages: at least one message is required"}
+		}
 		request.Status, request.Fast = out.reply.Status, out.reply.Speed == "fast"
 		if request.Status == 0 {
 			request.Usage = s.cache.bill(request.Model, parts)

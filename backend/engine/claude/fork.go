@@ -81,11 +81,14 @@ func (f *fork) ReadFile(ctx context.Context, path string, maxBytes int) ([]byte,
 
 // LimitOutput implements engine.Fork.
 func (f *fork) LimitOutput(tokens int, then func()) {
-	variables := map[string]string{maxOutputVariable: strconv.Itoa(tokens)}
+	variables := map[string]string{extraBodyVariable: f.engine.variable(f.folder, extraBodyVariable)}
+	if tokens > 0 {
+		variables[maxOutputVariable] = strconv.Itoa(tokens)
+	}
 	// The CLI reads that variable once a turn, but its extra fields for every request.
-	if f.asked.Load() {
+	if f.asked.Load() && tokens > 0 {
 		fields := object{}
-		_ = json.Unmarshal([]byte(f.engine.variable(f.folder, extraBodyVariable)), &fields) // Most users set none.
+		_ = json.Unmarshal([]byte(variables[extraBodyVariable]), &fields) // Most users set none.
 		fields["max_tokens"] = tokens
 		extra, _ := json.Marshal(fields)
 		variables[extraBodyVariable] = string(extra)
