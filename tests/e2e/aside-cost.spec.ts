@@ -41,6 +41,7 @@ test("over the cap nothing is sent or stored, and Open Settings lands on the cap
   await app.button("Open Settings").click();
   await expect(page.getByLabel("Aside cost cap")).toBeFocused();
   await page.keyboard.type("0");
+  await page.keyboard.press("Enter");
   await page.keyboard.press("Escape");
   await expect(app.message).toBeFocused();
   await expect(page.getByText(/^about \$/)).not.toContainText("over your");
