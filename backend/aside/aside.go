@@ -249,6 +249,10 @@ func (a *aside) hear(event engine.Event) {
 	case engine.Retrying:
 		a.retrying(event)
 	case engine.TurnEnded:
+		// A held request fails on purpose.
+		if a.meter.held && event.Ending != engine.Completed {
+			event = overBudget
+		}
 		a.end(event)
 	case engine.Exited:
 		if event.Err != nil {

@@ -21,7 +21,7 @@ func model(id string) provider.Model {
 func warmInputs() priceInputs {
 	now := time.Now()
 	return priceInputs{
-		model: model("claude-opus-5-6"), now: now, question: 200 - chat.Tokens(note+opening),
+		model: model("claude-opus-5-6"), now: now, question: 200 - framingTokens,
 		context: chat.Context{Sent: 100_000, Fresh: 800, CachedAt: now.Add(-time.Minute).UnixMilli(), CacheSeconds: 300},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/provider"
 )
 
@@ -117,6 +118,9 @@ func (p priceInputs) unfamiliar(standard int) int {
 	return int(math.Ceil(float64(standard) * scale))
 }
 
+// framingTokens is the size of what the app says ahead of every question.
+var framingTokens = chat.Tokens(note + engine.SealedNote + opening)
+
 // sizes is the first request by its parts, in the model's tokens. cached is the start of the conversation that may be in the cache.
 type sizes struct{ conversation, cached, earlier, question int }
 
@@ -125,7 +129,7 @@ func (s sizes) total() int { return s.conversation + s.earlier + s.question }
 func (p priceInputs) sizes() sizes {
 	c := p.inForkTokens()
 	s := sizes{earlier: c.Scaled(p.earlier), question: p.unfamiliar(p.question) + p.media}
-	s.conversation, s.cached = c.Tokens()+c.Scaled(chat.Tokens(note+opening)), c.Sent
+	s.conversation, s.cached = c.Tokens()+c.Scaled(framingTokens), c.Sent
 	if c.Sent == 0 {
 		s.conversation += c.Overhead()
 	}

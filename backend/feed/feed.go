@@ -45,6 +45,7 @@ func New(db *store.Store, outlet Outlet) (*Feed, error) {
 		return nil, err
 	}
 	for _, session := range sessions {
+		session.WriteSpend()
 		f.sessions[session.ID] = session
 	}
 	return f, db.Preference(settingsPreference, &f.settings)

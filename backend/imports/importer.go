@@ -1,5 +1,5 @@
 // Package imports brings in the conversations that Claude Code has stored by itself, and keeps
-// sessions up to date with what a terminal adds. It only ever reads the CLI's files.
+// sessions up to date with what a terminal adds. Importing only reads the CLI's files.
 package imports
 
 import (

@@ -60,7 +60,7 @@ func asTurns(thread [][]chat.Message) (turns []chat.Message) {
 // retell writes for the model all that asTurns shows.
 func (all *Threads) retell(thread [][]chat.Message) (engine.Input, error) {
 	texts := []string{"At this point the user asked on the side, and was answered, as follows. The conversation now carries on from there. " +
-		"Files were changed only in a private copy, so check a file before you count on such a change."}
+		"Changes to files may have stayed in a private copy, so check a file before you count on one."}
 	var attachments []chat.Attachment
 	for _, rows := range thread {
 		question, answer := rows[0], ""

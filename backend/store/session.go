@@ -15,13 +15,9 @@ func sessionFields(s *chat.Session) []any {
 
 // Sessions lists every session.
 func (s *Store) Sessions() ([]chat.Session, error) {
-	sessions, err := list(s, "list sessions", func(session *chat.Session) []any {
+	return list(s, "list sessions", func(session *chat.Session) []any {
 		return append(sessionFields(session), &session.Trusted)
 	}, `SELECT `+sessionColumns+`, folder IN trusted_folders FROM sessions WHERE status != ?`, hidden)
-	for i := range sessions {
-		sessions[i].WriteSpend()
-	}
-	return sessions, err
 }
 
 var saveSession = `INSERT INTO sessions (` + sessionColumns + `) VALUES (` + marks(sessionColumns) + `)

@@ -36,7 +36,7 @@ type contextSize struct {
 	precounted bool
 }
 
-func newGauge(path []node) *contextSize {
+func newContextSize(path []node) *contextSize {
 	g := &contextSize{headEnd: math.MaxInt, opening: map[string]int{}}
 	first := slices.IndexFunc(path, func(n node) bool { return n.response != "" })
 	if first < 0 {

@@ -101,7 +101,7 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 	if err := tellAll(out, from(0), stranded); err != nil {
 		return result, err
 	}
-	meter, lines := newGauge(path), from(0)
+	meter, lines := newContextSize(path), from(0)
 	told := func(n node) bool { return start < len(path) && n.line >= path[start].line }
 	wanted := slices.DeleteFunc(slices.Clone(path), func(n node) bool { return !told(n) && !meter.needs(n) })
 	err = follow(ctx, lines, wanted, func(n node, read entry) error {
