@@ -102,7 +102,7 @@ func openWindow(project string) error {
 		},
 		OnShutdown: func(context.Context) {
 			if <-app.ready; app.backend != nil {
-				owner.Deafen()
+				owner.StopListening()
 				app.backend.Close()
 			}
 		},
@@ -123,7 +123,7 @@ func start(app *App, owner *home.Owner, folder, project string) (err error) {
 	ctx := app.ctx
 	app.backend, err = backend.Open(backend.Options{Folder: folder, Environ: userEnviron, Outlet: feed.Outlet{
 		Emit:   func(name string, event chat.Event) { runtime.EventsEmit(ctx, name, event) },
-		Notify: func(alert chat.Alert) { go fault.Guard("notify", func() { notify(app, alert) }) },
+		Notify: func(alert chat.Alert) { go fault.Recover("notify", func() { notify(app, alert) }) },
 	}})
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ type Backend struct {
 	Host     *child.Host
 	Store    *store.Store
 	Feed     *feed.Feed
-	Accounts *account.Book
+	Accounts *account.Registry
 	Imports  *imports.Importer
 	Sessions *session.Threads
 	Asides   *aside.Runner

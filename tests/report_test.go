@@ -44,7 +44,7 @@ func TestCrashReportsAreOptInAndCarryNothingOfTheUsers(t *testing.T) {
 		r.turn("PRIVATE again")
 		wantIn(t, r.last().Text, "sk-PRIVATE-key", r.Project)
 		fault.Note("refuse", chat.Refuse("That is over the cap."))
-		fault.Guard("panic", func() { panic("PRIVATE " + r.Project) })
+		fault.Recover("panic", func() { panic("PRIVATE " + r.Project) })
 	}
 
 	set(map[string]any{"crashReportsEnabled": true})

@@ -22,8 +22,8 @@ import (
 	"github.com/asides-app/asides/backend/store"
 )
 
-// Book knows the user's providers.
-type Book struct {
+// Registry knows the user's providers.
+type Registry struct {
 	ctx     context.Context
 	store   *store.Store
 	host    *child.Host
@@ -46,29 +46,29 @@ type Account struct {
 	Stamp string
 }
 
-// New makes a Book, before the host has started any program. Its work ends with ctx. scratch is a
+// New makes a Registry, before the host has started any program. Its work ends with ctx. scratch is a
 // private folder for the engines' own files.
-func New(ctx context.Context, db *store.Store, host *child.Host, scratch string) *Book {
-	b := &Book{ctx: ctx, store: db, host: host, scratch: scratch, catalogs: map[catalogKey]*catalogEntry{}}
-	b.relay = relay.New(b.target)
+func New(ctx context.Context, db *store.Store, host *child.Host, scratch string) *Registry {
+	r := &Registry{ctx: ctx, store: db, host: host, scratch: scratch, catalogs: map[catalogKey]*catalogEntry{}}
+	r.relay = relay.New(r.target)
 	for _, p := range provider.All() {
 		if p.Vendor != nil {
 			host.Withhold(p.Vendor.KeyVariables...)
 		}
 	}
-	return b
+	return r
 }
 
 // Close releases what the accounts hold.
-func (b *Book) Close() { b.relay.Close() }
+func (r *Registry) Close() { r.relay.Close() }
 
 // locate finds a provider's program, and refuses if that or a vendor's key is missing.
-func (b *Book) locate(providerID string) (account Account, path string, err error) {
-	p, edit, err := b.edited(providerID)
+func (r *Registry) locate(providerID string) (account Account, path string, err error) {
+	p, edit, err := r.edited(providerID)
 	if err != nil {
 		return account, "", err
 	}
-	path, found := b.host.Find(p.Program)
+	path, found := r.host.Find(p.Program)
 	info, err := os.Stat(path)
 	if !found || err != nil {
 		return account, "", chat.Refuse("%s", p.Install)
@@ -78,38 +78,38 @@ func (b *Book) locate(providerID string) (account Account, path string, err erro
 		// The key is no part of it: a stamp is stored, and the relay takes up a new key by itself.
 		settings, _ := json.Marshal(settingsOf(p)) // Prices that have passed their check always encode.
 		account.Stamp += string(settings)
-		err = b.checkVendor(p, edit)
+		err = r.checkVendor(p, edit)
 	}
 	return account, path, err
 }
 
 // Open returns an account, or a refusal that says what it lacks. Every aside calls it on its way
 // to the model, so it starts no program, and waits only for the first read of a key.
-func (b *Book) Open(providerID string) (Account, error) {
-	account, path, err := b.locate(providerID)
+func (r *Registry) Open(providerID string) (Account, error) {
+	account, path, err := r.locate(providerID)
 	if err != nil {
 		return Account{}, err
 	}
-	config := rpc.Config{Provider: account.Provider, Host: b.host, Path: path, Scratch: b.scratch}
+	config := rpc.Config{Provider: account.Provider, Host: r.host, Path: path, Scratch: r.scratch}
 	switch {
 	case config.Engine == provider.Codex:
 		account.Engine = codex.Engine(config)
 	case config.Engine == provider.ACP:
 		account.Engine = acp.Engine(config)
 	case config.Vendor == nil:
-		account.Engine = claude.New(claude.Config{Host: b.host, Path: path, Scratch: b.scratch})
+		account.Engine = claude.New(claude.Config{Host: r.host, Path: path, Scratch: r.scratch})
 	default:
 		var env map[string]string
-		env, err = b.redirect(account.Provider)
-		account.Engine = vendorEngine{claude.New(claude.Config{Host: b.host, Path: path, Scratch: b.scratch, Env: env, ForeignPrices: true})}
+		env, err = r.redirect(account.Provider)
+		account.Engine = vendorEngine{claude.New(claude.Config{Host: r.host, Path: path, Scratch: r.scratch, Env: env, ForeignPrices: true})}
 	}
 	return account, err
 }
 
 // Providers lists the providers, each with what keeps it from working. It does not open the keyring.
-func (b *Book) Providers() (providers []chat.Provider) {
+func (r *Registry) Providers() (providers []chat.Provider) {
 	for _, p := range provider.All() {
-		_, _, err := b.locate(p.ID)
+		_, _, err := r.locate(p.ID)
 		providers = append(providers, chat.Provider{ID: p.ID, Name: p.Name, CanFork: p.CanFork, Problem: chat.AsRefusal(err)})
 	}
 	return providers
@@ -126,21 +126,21 @@ type catalogEntry struct {
 const catalogLife = 10 * time.Minute
 
 // Catalog lists what a provider offers in a folder. An untrusted folder counts as none.
-func (b *Book) Catalog(providerID, folder string) (chat.Catalog, error) {
-	return b.catalog(providerID, folder, catalogLife)
+func (r *Registry) Catalog(providerID, folder string) (chat.Catalog, error) {
+	return r.catalog(providerID, folder, catalogLife)
 }
 
 // LastCatalog is Catalog however old, for a caller that should not start a process.
-func (b *Book) LastCatalog(providerID, folder string) (chat.Catalog, error) {
-	return b.catalog(providerID, folder, math.MaxInt64)
+func (r *Registry) LastCatalog(providerID, folder string) (chat.Catalog, error) {
+	return r.catalog(providerID, folder, math.MaxInt64)
 }
 
-func (b *Book) catalog(providerID, folder string, life time.Duration) (chat.Catalog, error) {
-	account, err := b.Open(providerID)
+func (r *Registry) catalog(providerID, folder string, life time.Duration) (chat.Catalog, error) {
+	account, err := r.Open(providerID)
 	if err != nil {
 		return chat.Catalog{}, err
 	}
-	trusted, err := b.store.Trusted(folder)
+	trusted, err := r.store.Trusted(folder)
 	if err != nil {
 		return chat.Catalog{}, err
 	}
@@ -148,11 +148,11 @@ func (b *Book) catalog(providerID, folder string, life time.Duration) (chat.Cata
 		folder = ""
 	}
 	key := catalogKey{providerID, account.Stamp, folder}
-	b.mu.Lock()
-	entry := b.catalogs[key]
+	r.mu.Lock()
+	entry := r.catalogs[key]
 	if entry == nil || time.Since(entry.at) > life {
 		entry = &catalogEntry{at: time.Now(), read: sync.OnceValues(func() (chat.Catalog, error) {
-			ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+			ctx, cancel := context.WithTimeout(r.ctx, time.Minute)
 			defer cancel()
 			catalog, err := account.Engine.Inspect(ctx, folder)
 			if account.Vendor != nil {
@@ -160,15 +160,15 @@ func (b *Book) catalog(providerID, folder string, life time.Duration) (chat.Cata
 			}
 			return catalog, err
 		})}
-		b.catalogs[key] = entry
+		r.catalogs[key] = entry
 	}
-	b.mu.Unlock()
+	r.mu.Unlock()
 	catalog, err := entry.read()
 	// The user may be mending it now, so the next call looks again.
 	if err != nil || catalog.SignIn != "" {
-		b.mu.Lock()
-		delete(b.catalogs, key)
-		b.mu.Unlock()
+		r.mu.Lock()
+		delete(r.catalogs, key)
+		r.mu.Unlock()
 	}
 	return catalog, err
 }

@@ -101,10 +101,10 @@ func isKey(key string) bool {
 	return !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
-func (b *Book) keySource(p provider.Provider, edit edits) (source, variable string) {
+func (r *Registry) keySource(p provider.Provider, edit edits) (source, variable string) {
 	variable = p.Vendor.KeyVariables[0]
 	for _, name := range p.Vendor.KeyVariables {
-		if strings.TrimSpace(b.host.Getenv(name)) != "" {
+		if strings.TrimSpace(r.host.Getenv(name)) != "" {
 			source, variable = fromEnvironment, name
 			break
 		}
@@ -123,11 +123,11 @@ func needsSetup(format string, args ...any) error {
 }
 
 // checkVendor says what a vendor lacks, as far as can be told without the keyring.
-func (b *Book) checkVendor(p provider.Provider, edit edits) error {
+func (r *Registry) checkVendor(p provider.Provider, edit edits) error {
 	if p.Vendor.Endpoint == "" || len(p.Models) == 0 {
 		return needsSetup("The custom endpoint isn't set up. Give its address, a model and a key in Settings → Accounts.")
 	}
-	switch source, variable := b.keySource(p, edit); source {
+	switch source, variable := r.keySource(p, edit); source {
 	case withheld:
 		return needsSetup("The key in %s isn't sent to %s until you allow it in Settings → Accounts, or add a key for that endpoint.",
 			variable, originOf(p.Vendor.Endpoint))
@@ -137,17 +137,17 @@ func (b *Book) checkVendor(p provider.Provider, edit edits) error {
 	return nil
 }
 
-func (b *Book) key(p provider.Provider, edit edits) (string, error) {
-	if err := b.checkVendor(p, edit); err != nil {
+func (r *Registry) key(p provider.Provider, edit edits) (string, error) {
+	if err := r.checkVendor(p, edit); err != nil {
 		return "", err
 	}
-	if source, variable := b.keySource(p, edit); source == fromEnvironment {
-		if key := strings.TrimSpace(b.host.Getenv(variable)); isKey(key) {
+	if source, variable := r.keySource(p, edit); source == fromEnvironment {
+		if key := strings.TrimSpace(r.host.Getenv(variable)); isKey(key) {
 			return key, nil
 		}
 		return "", needsSetup("%s doesn't hold an API key: it has spaces or unusual characters. Correct it, or add the key in Settings → Accounts.", variable)
 	}
-	key, err := b.keys.get(entryOf(p.ID, p.Vendor.Endpoint))
+	key, err := r.keys.get(entryOf(p.ID, p.Vendor.Endpoint))
 	if errors.Is(err, keyring.ErrNotFound) || err == nil && key == "" {
 		return "", needsSetup("The %s key is no longer in the system keyring. Add it again in Settings → Accounts.", p.Name)
 	} else if err != nil {

@@ -19,23 +19,23 @@ import (
 )
 
 // target tells the relay where a vendor's requests go now.
-func (b *Book) target(vendorID string) (target relay.Target, err error) {
-	p, edit, err := b.vendor(vendorID)
+func (r *Registry) target(vendorID string) (target relay.Target, err error) {
+	p, edit, err := r.vendor(vendorID)
 	if err != nil {
 		return target, err
 	}
-	if target.Key, err = b.key(p, edit); err != nil {
+	if target.Key, err = r.key(p, edit); err != nil {
 		return target, err
 	}
 	target.Name = p.Name
-	target.Network = b.network()
+	target.Network = r.network()
 	target.Endpoint, err = url.Parse(p.Vendor.Endpoint)
 	return target, err
 }
 
 // network is the proxy and the certificates that Claude Code would use, were it calling the vendor itself.
-func (b *Book) network() relay.Network {
-	variable := claude.New(claude.Config{Host: b.host}).UserEnvironment()
+func (r *Registry) network() relay.Network {
+	variable := claude.New(claude.Config{Host: r.host}).UserEnvironment()
 	plain, secure := variable("http_proxy", "HTTP_PROXY"), variable("https_proxy", "HTTPS_PROXY")
 	return relay.Network{
 		// Claude Code sends https through a proxy that is set only for http.
@@ -57,12 +57,12 @@ var blanked = strings.Fields(`
 	CLAUDE_CODE_USE_ANTHROPIC_AWS CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD CLAUDE_CODE_SUBAGENT_MODEL`)
 
 // redirect is the environment that points the Claude binary at a vendor.
-func (b *Book) redirect(p provider.Provider) (map[string]string, error) {
-	target, err := b.target(p.ID)
+func (r *Registry) redirect(p provider.Provider) (map[string]string, error) {
+	target, err := r.target(p.ID)
 	if err != nil {
 		return nil, err
 	}
-	address, err := b.relay.URL(p.ID)
+	address, err := r.relay.URL(p.ID)
 	if err != nil {
 		return nil, fmt.Errorf("start the relay to %s: %w", p.Name, err)
 	}

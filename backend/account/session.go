@@ -9,7 +9,7 @@ import (
 
 // For opens the account of a session that has just been looked up, and refuses if its agent may not
 // or cannot run in the session's folder.
-func (b *Book) For(session chat.Session, err error) (chat.Session, Account, error) {
+func (r *Registry) For(session chat.Session, err error) (chat.Session, Account, error) {
 	if err != nil {
 		return session, Account{}, err
 	}
@@ -19,6 +19,6 @@ func (b *Book) For(session chat.Session, err error) (chat.Session, Account, erro
 	if _, err := os.Stat(session.Folder); err != nil {
 		return session, Account{}, child.MissingFolder(session.Folder)
 	}
-	ready, err := b.Open(session.Provider)
+	ready, err := r.Open(session.Provider)
 	return session, ready, err
 }

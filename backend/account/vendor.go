@@ -41,17 +41,17 @@ type edits struct {
 const vendorsPreference = "vendors"
 
 // Provider returns a provider as the user has set it up, whether or not it is ready.
-func (b *Book) Provider(providerID string) (provider.Provider, error) {
-	p, _, err := b.edited(providerID)
+func (r *Registry) Provider(providerID string) (provider.Provider, error) {
+	p, _, err := r.edited(providerID)
 	return p, err
 }
 
-func (b *Book) edited(providerID string) (provider.Provider, edits, error) {
+func (r *Registry) edited(providerID string) (provider.Provider, edits, error) {
 	p, err := provider.Find(providerID)
 	if err != nil || p.Vendor == nil {
 		return p, edits{}, err
 	}
-	all, err := b.allEdits()
+	all, err := r.allEdits()
 	edit := all[p.ID]
 	if edit.Endpoint != "" {
 		p.Vendor = &provider.Vendor{Endpoint: edit.Endpoint, KeyVariables: p.Vendor.KeyVariables}
@@ -63,33 +63,33 @@ func (b *Book) edited(providerID string) (provider.Provider, edits, error) {
 }
 
 // allEdits returns a map that is never changed afterwards.
-func (b *Book) allEdits() (map[string]edits, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.edits == nil {
+func (r *Registry) allEdits() (map[string]edits, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.edits == nil {
 		all := map[string]edits{}
-		if err := b.store.Preference(vendorsPreference, &all); err != nil {
+		if err := r.store.Preference(vendorsPreference, &all); err != nil {
 			return nil, err
 		}
-		b.edits = all
+		r.edits = all
 	}
-	return b.edits, nil
+	return r.edits, nil
 }
 
-func (b *Book) saveEdits(vendorID string, edit edits) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	all := maps.Clone(b.edits)
+func (r *Registry) saveEdits(vendorID string, edit edits) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	all := maps.Clone(r.edits)
 	all[vendorID] = edit
-	err := b.store.SavePreference(vendorsPreference, all)
+	err := r.store.SavePreference(vendorsPreference, all)
 	if err == nil {
-		b.edits = all
+		r.edits = all
 	}
 	return err
 }
 
-func (b *Book) vendor(vendorID string) (provider.Provider, edits, error) {
-	p, edit, err := b.edited(vendorID)
+func (r *Registry) vendor(vendorID string) (provider.Provider, edits, error) {
+	p, edit, err := r.edited(vendorID)
 	if err == nil && p.Vendor == nil {
 		err = chat.Refuse("%s keeps its own sign-in, so Asides has no key or endpoint for it.", p.Name)
 	}
@@ -101,27 +101,27 @@ func settingsOf(p provider.Provider) VendorSettings {
 }
 
 // Vendors lists the vendors as they are set up. It does not open the keyring.
-func (b *Book) Vendors() (vendors []Vendor, err error) {
+func (r *Registry) Vendors() (vendors []Vendor, err error) {
 	for _, builtIn := range provider.All() {
 		if builtIn.Vendor == nil {
 			continue
 		}
-		p, edit, err := b.vendor(builtIn.ID)
+		p, edit, err := r.vendor(builtIn.ID)
 		if err != nil {
 			return nil, err
 		}
 		vendor := Vendor{ID: p.ID, Name: p.Name, VendorSettings: settingsOf(p), Defaults: settingsOf(builtIn)}
-		vendor.KeySource, vendor.KeyVariable = b.keySource(p, edit)
+		vendor.KeySource, vendor.KeyVariable = r.keySource(p, edit)
 		vendors = append(vendors, vendor)
 	}
 	return vendors, nil
 }
 
 // SaveVendor stores a vendor's settings, and its key unless that is empty. After an error nothing has changed.
-func (b *Book) SaveVendor(vendorID string, settings VendorSettings, key string) error {
-	b.saving.Lock()
-	defer b.saving.Unlock()
-	was, old, err := b.vendor(vendorID)
+func (r *Registry) SaveVendor(vendorID string, settings VendorSettings, key string) error {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	was, old, err := r.vendor(vendorID)
 	if err != nil {
 		return err
 	}
@@ -141,25 +141,25 @@ func (b *Book) SaveVendor(vendorID string, settings VendorSettings, key string) 
 	edit.WithholdVariable = !atHome && (old.WithholdVariable || from != to)
 	moved := old.InKeyring && from != to
 	if key = strings.TrimSpace(key); key != "" {
-		if err := b.keys.save(to, key, was); err != nil {
+		if err := r.keys.save(to, key, was); err != nil {
 			return err
 		}
 		edit.InKeyring = true
 	} else if moved {
 		return chat.Refuse("The saved key was given for %s, and goes nowhere else. Enter the key for the new endpoint, or remove the saved one first.", originOf(was.Vendor.Endpoint))
 	}
-	if err := b.saveEdits(vendorID, edit); err != nil || !moved {
+	if err := r.saveEdits(vendorID, edit); err != nil || !moved {
 		return err
 	}
-	fault.Note("remove a replaced key", b.keys.remove(from))
+	fault.Note("remove a replaced key", r.keys.remove(from))
 	return nil
 }
 
 // AllowVariable lets the key in a vendor's variable go to its endpoint, if that is still the one given.
-func (b *Book) AllowVariable(vendorID, endpoint string) error {
-	b.saving.Lock()
-	defer b.saving.Unlock()
-	p, edit, err := b.vendor(vendorID)
+func (r *Registry) AllowVariable(vendorID, endpoint string) error {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	p, edit, err := r.vendor(vendorID)
 	if err != nil {
 		return err
 	}
@@ -167,37 +167,37 @@ func (b *Book) AllowVariable(vendorID, endpoint string) error {
 		return chat.Refuse("The endpoint has changed since. Check it, and allow the key again.")
 	}
 	edit.WithholdVariable = false
-	return b.saveEdits(p.ID, edit)
+	return r.saveEdits(p.ID, edit)
 }
 
 // RemoveKey takes a vendor's key out of the keyring.
-func (b *Book) RemoveKey(vendorID string) error {
-	b.saving.Lock()
-	defer b.saving.Unlock()
-	p, edit, err := b.vendor(vendorID)
+func (r *Registry) RemoveKey(vendorID string) error {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	p, edit, err := r.vendor(vendorID)
 	if err != nil || !edit.InKeyring {
 		return err
 	}
 	// A keyring that has gone for good must not keep the key's variable from being used.
 	edit.InKeyring = false
-	if err := b.saveEdits(p.ID, edit); err != nil {
+	if err := r.saveEdits(p.ID, edit); err != nil {
 		return err
 	}
-	if err := b.keys.remove(entryOf(p.ID, p.Vendor.Endpoint)); err != nil {
+	if err := r.keys.remove(entryOf(p.ID, p.Vendor.Endpoint)); err != nil {
 		return chat.Refuse("Asides no longer uses the key, but couldn't delete it from the system keyring (%v). It is listed there under %s.", err, keyringService)
 	}
 	return nil
 }
 
 // TestVendor asks a vendor's default model for one token.
-func (b *Book) TestVendor(vendorID string) error {
-	p, edit, err := b.vendor(vendorID)
+func (r *Registry) TestVendor(vendorID string) error {
+	p, edit, err := r.vendor(vendorID)
 	if err != nil {
 		return err
 	}
-	if err := b.checkVendor(p, edit); err != nil {
+	if err := r.checkVendor(p, edit); err != nil {
 		return err
 	}
 	// The Claude binary takes this suffix off too.
-	return b.relay.Probe(b.ctx, p.ID, strings.TrimSuffix(p.Models[0].ID, "[1m]"))
+	return r.relay.Probe(r.ctx, p.ID, strings.TrimSuffix(p.Models[0].ID, "[1m]"))
 }

@@ -22,7 +22,7 @@ import (
 type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
-	Accounts *account.Book
+	Accounts *account.Registry
 	Git      git.Git
 	// CatchUp brings a session up to date with what a terminal has added, which a fork will read.
 	CatchUp func(sessionID string) error

@@ -142,8 +142,8 @@ type Reconfigured struct {
 	Model, Effort string
 }
 
-// Filled gives the size of the conversation and of the model's window. 0 means unknown.
-type Filled struct {
+// ContextMeasured gives the size of the conversation and of the model's window. 0 means unknown.
+type ContextMeasured struct {
 	event
 	Tokens, Window int
 }
@@ -181,9 +181,9 @@ func (c Compacted) Notice() string {
 	return fmt.Sprintf("The conversation was compacted from about %dk tokens.", (c.Before+500)/1000)
 }
 
-// Restated follows Compacted. It counts the tokens of After that every conversation opens with,
+// PreambleCounted follows Compacted. It counts the tokens of After that every conversation opens with,
 // such as the list of skills.
-type Restated struct {
+type PreambleCounted struct {
 	event
 	Tokens int
 }

@@ -110,16 +110,16 @@ func Catch(work func() error) (err error) {
 	return work()
 }
 
-// Guard runs work, and notes a panic in place of ending the app.
-func Guard(action string, work func()) {
+// Recover runs work, and notes a panic in place of ending the app.
+func Recover(action string, work func()) {
 	Note(action, Catch(func() error { work(); return nil }))
 }
 
-// Group is a set of guarded goroutines that their owner waits for.
+// Group is a set of goroutines that their owner waits for. Each runs under Recover.
 type Group struct{ running sync.WaitGroup }
 
 // Go starts work in the group.
-func (g *Group) Go(action string, work func()) { g.running.Go(func() { Guard(action, work) }) }
+func (g *Group) Go(action string, work func()) { g.running.Go(func() { Recover(action, work) }) }
 
 // Wait returns when all the work has ended.
 func (g *Group) Wait() { g.running.Wait() }

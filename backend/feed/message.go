@@ -99,7 +99,7 @@ func (f *Feed) after(s *stream, timer **time.Timer, wait time.Duration, work fun
 		return
 	}
 	*timer = time.AfterFunc(wait, func() {
-		fault.Guard("stream a row", func() {
+		fault.Recover("stream a row", func() {
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			*timer = nil

@@ -64,7 +64,7 @@ func (f *Feed) retrySoon() {
 		return
 	}
 	f.unsaved.retry = time.AfterFunc(retryEvery, func() {
-		fault.Guard("save what the disk refused", func() {
+		fault.Recover("save what the disk refused", func() {
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			f.unsaved.retry = nil

@@ -101,8 +101,8 @@ func (o *Owner) collect(open func(project string)) {
 	}
 }
 
-// Deafen stops listening, and waits for a call to open that is under way.
-func (o *Owner) Deafen() {
+// StopListening stops listening, and waits for a call to open that is under way.
+func (o *Owner) StopListening() {
 	if o.watcher != nil {
 		_ = o.watcher.Close()
 		o.work.Wait()

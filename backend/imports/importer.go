@@ -25,7 +25,7 @@ import (
 type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
-	Accounts *account.Book
+	Accounts *account.Registry
 }
 
 // Importer lists and imports conversations.

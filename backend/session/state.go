@@ -24,11 +24,11 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 		case l.advanced <- struct{}{}:
 		default:
 		}
-	case engine.Filled:
+	case engine.ContextMeasured:
 		if s.Context.Window = cmp.Or(event.Window, s.Context.Window); event.Tokens > 0 {
 			s.Context.Sent, s.Context.Fresh, s.Context.Counted = event.Tokens, 0, 0
 		}
-	case engine.Restated:
+	case engine.PreambleCounted:
 		if kept := s.Context.Overhead() - s.Context.Scaled(event.Tokens); kept > 0 {
 			s.Context.Sent = kept
 		}

@@ -26,7 +26,7 @@ import (
 type Config struct {
 	Store    *store.Store
 	Feed     *feed.Feed
-	Accounts *account.Book
+	Accounts *account.Registry
 	// CatchUp adds what a terminal has added to a session's conversation, and reports whether there was any.
 	// It passes to retell the rows that the session shows and the conversation now lacks.
 	CatchUp func(id string, retell func([]chat.Message) error) (moved bool, err error)

@@ -163,7 +163,7 @@ func (p *process) write(kind chat.Kind, update gjson.Result, text string) {
 }
 
 func (p *process) measure(update gjson.Result) {
-	p.Emit(engine.Filled{Tokens: int(update.Get("used").Int()), Window: int(update.Get("size").Int())})
+	p.Emit(engine.ContextMeasured{Tokens: int(update.Get("used").Int()), Window: int(update.Get("size").Int())})
 	if total := update.Get("cost.amount").Num; update.Get("cost.currency").Str == "USD" && total > p.spent {
 		p.Emit(engine.Billed{ResponseID: uuid.NewString(), Model: p.settings.model.current, USD: new(total - p.spent), Side: true})
 		p.spent = total

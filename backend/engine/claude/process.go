@@ -133,7 +133,7 @@ func (p *process) read(settings string) {
 	}
 	_ = os.Remove(settings)
 	if p.started.Load() {
-		fault.Guard("end a CLI", func() {
+		fault.Recover("end a CLI", func() {
 			p.decoder.settle()
 			p.decoder.emit(engine.Exited{Err: p.cause})
 		})

@@ -124,7 +124,7 @@ func (d *decoder) compacted(metadata gjson.Result) {
 		tokens := usage.Get(`categories.#(id=="skills").tokens`).Int() + usage.Get(`categories.#(id=="memory_files").tokens`).Int()
 		// A response since then has measured the real size.
 		if d.current.ResponseID == last {
-			d.emit(engine.Restated{Tokens: standardTokens(tokens)})
+			d.emit(engine.PreambleCounted{Tokens: standardTokens(tokens)})
 		}
 	})
 }
@@ -140,7 +140,7 @@ func (d *decoder) result(message gjson.Result) {
 		d.totals.restartAt(usage)
 	}
 	if model := usage.Map()[d.opened.Setup.Model]; model.Exists() && model.Get("costBasis").Str != "unknown" {
-		d.emit(engine.Filled{Window: int(model.Get("contextWindow").Int())})
+		d.emit(engine.ContextMeasured{Window: int(model.Get("contextWindow").Int())})
 	}
 	if d.jobs.endTurn(message.Get("user_message_uuids.#").Int() == 0) {
 		d.emit(d.jobs.busy())

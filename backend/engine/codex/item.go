@@ -43,7 +43,7 @@ func (p *process) compacting(ended bool) {
 		p.Emit(engine.Waiting{Text: "Compacting the conversation"})
 		return
 	}
-	p.Emit(engine.Waiting{}, engine.Compacted{Before: p.before}, engine.Filled{Tokens: p.tokens})
+	p.Emit(engine.Waiting{}, engine.Compacted{Before: p.before}, engine.ContextMeasured{Tokens: p.tokens})
 }
 
 func (p *process) call(item gjson.Result, parent string, ended bool) {

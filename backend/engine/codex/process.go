@@ -182,7 +182,7 @@ func (p *process) bill(thread string, report gjson.Result) {
 	}
 	if p.billed[thread] = total; thread == p.thread {
 		p.tokens = count("totalTokens")
-		p.Emit(engine.Filled{Tokens: p.tokens, Window: int(report.Get("modelContextWindow").Int())})
+		p.Emit(engine.ContextMeasured{Tokens: p.tokens, Window: int(report.Get("modelContextWindow").Int())})
 	}
 }
 

@@ -112,12 +112,12 @@ func parse(raw *json.RawMessage) gjson.Result {
 // deliver runs work under the lock, and then hands the sink all that has been emitted.
 func (l *Link) deliver(work func()) {
 	l.Lock()
-	fault.Guard("read an engine's message", work)
+	fault.Recover("read an engine's message", work)
 	events, sink := l.outgoing, l.sink
 	l.outgoing = nil
 	l.Unlock()
 	for _, event := range events {
-		fault.Guard("handle an engine's event", func() { sink(event) })
+		fault.Recover("handle an engine's event", func() { sink(event) })
 	}
 }
 
