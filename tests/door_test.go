@@ -316,7 +316,7 @@ func TestNothingRunsInAFolderBeforeItIsTrusted(t *testing.T) {
 	wantRefusal(t, r.Sessions.Send(r.id, "Hello", nil, 0), "Trust this folder")
 	_, err = r.Sessions.SuggestFiles(r.id, "a")
 	wantRefusal(t, err, "Trust this folder")
-	_, err = r.Accounts.Catalog("claude", session.Folder)
+	_, err = r.Accounts.Catalog("claude", session.Project)
 	must(t, err)
 	if _, err := os.Stat(ran); err == nil {
 		t.Fatal("the folder's hook ran")

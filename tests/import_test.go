@@ -154,7 +154,7 @@ func TestImportAnAsideAndDeleteLeaveTheTranscriptAlone(t *testing.T) {
 	was, err := os.Stat(c.path())
 	must(t, err)
 
-	wantEqual(t, "the folder", c.bring().Folder, c.folder)
+	wantEqual(t, "the folder", c.bring().Project, c.folder)
 	wantRefusal(t, r.Asides.Ask(r.question("too soon")), "Trust this folder")
 	wantRefusal(t, r.Sessions.Send(r.id, "too soon", nil, 0), "Trust this folder")
 	must(t, r.Sessions.Trust(r.id))

@@ -16,8 +16,8 @@ func (r *Registry) For(session chat.Session, err error) (chat.Session, Account, 
 	if !session.Trusted {
 		return session, Account{}, chat.Refuse("Trust this folder in Asides first. An agent runs the folder's own hooks and settings.")
 	}
-	if _, err := os.Stat(session.Folder); err != nil {
-		return session, Account{}, child.MissingFolder(session.Folder)
+	if _, err := os.Stat(session.Project); err != nil {
+		return session, Account{}, child.MissingFolder(session.Project)
 	}
 	ready, err := r.Open(session.Provider)
 	return session, ready, err

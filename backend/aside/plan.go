@@ -109,7 +109,7 @@ func (r *Runner) modelOf(session chat.Session, asked string) (string, error) {
 		}
 		return last.SessionModel, nil
 	}
-	catalog, err := r.Accounts.LastCatalog(session.Provider, session.Folder)
+	catalog, err := r.Accounts.LastCatalog(session.Provider, session.Project)
 	return catalog.Resolve(cmp.Or(asked, session.Model)), err
 }
 
@@ -128,7 +128,7 @@ func (p *plan) compareWithMainThread(question chat.SideQuestion) {
 	p.otherModel = !sameModel(p.modelID, last.Model)
 	p.byCommand = question.Model == "" && p.modelID == last.SessionModel
 	p.otherEffort = effortDiffers(p.session)
-	p.otherTools = p.forker.Tools(p.session.Folder) != last.Tools
+	p.otherTools = p.forker.Tools(p.session.Project) != last.Tools
 	p.advisorOff = last.Advisor && p.ceiling > 0 && p.model.Rate != nil
 }
 
@@ -153,7 +153,7 @@ func (p *plan) measureQuestion(text string) {
 func (p *plan) planCache(notes *cacheNotes, exchanges []exchange) {
 	fork := p.forkPlan()
 	p.setup = fingerprint(fork.Launch, fork.Note, p.session.Tip, p.context.Sent, p.context.Fresh, p.context.CachedAt,
-		p.account.Stamp, p.forker.Tools(p.session.Folder), p.forker.Rules(p.session.Folder))
+		p.account.Stamp, p.forker.Tools(p.session.Project), p.forker.Rules(p.session.Project))
 	p.forksMiss = notes.missing(p.account)
 	state, _ := p.cacheState()
 	laidOut := layOut(exchanges, p.setup, notes.prefixesAt(p.now.Add(cacheMargin)), state == warm)
@@ -185,14 +185,14 @@ func (p *plan) judgeEstimate() {
 func (p plan) workingFolder() string {
 	folder := p.session.Context.WorkingFolder
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return p.session.Folder
+		return p.session.Project
 	}
 	return folder
 }
 
 func (p plan) forkPlan() engine.ForkPlan {
 	launch := engine.Launch{
-		Folder: p.workingFolder(), Project: p.session.Folder, ConversationID: p.session.ConversationID,
+		Folder: p.workingFolder(), Project: p.session.Project, ConversationID: p.session.ConversationID,
 		Choices: p.session.Choices, Grants: p.session.Grants,
 	}
 	launch.Choices.Model = p.modelID
@@ -214,7 +214,7 @@ func fingerprint(parts ...any) string {
 
 // key is equal for two plans only if a fork started for one is right for the other.
 func (p plan) key() string {
-	folder := p.session.Folder
+	folder := p.session.Project
 	return fingerprint(p.session.ID, p.session.Tip, p.forkPlan(), p.account.Stamp,
 		p.forker.Stored(folder, p.session.ConversationID), p.forker.Tools(folder), p.forker.Rules(folder))
 }
@@ -228,7 +228,7 @@ func (p plan) caughtUp(tip string) bool {
 		return true
 	}
 	id := p.session.ConversationID
-	return id != "" && (tip == "" || p.forker.Holds(p.session.Folder, id, tip))
+	return id != "" && (tip == "" || p.forker.Holds(p.session.Project, id, tip))
 }
 
 // stuck reports whether a wait that began at a time is for an entry that will never be stored under
@@ -251,7 +251,7 @@ func (r *Runner) overCap(p plan) error {
 	}
 	refusal.Offer = &chat.Offer{EstimateUSD: *estimate.USD}
 	// Without the list of models there is one offer fewer, and the refusal stands.
-	catalog, _ := r.Accounts.LastCatalog(p.session.Provider, p.session.Folder)
+	catalog, _ := r.Accounts.LastCatalog(p.session.Provider, p.session.Project)
 	var models []provider.Model
 	for _, option := range catalog.Models {
 		model := p.account.Model(cmp.Or(option.ID, option.Value))

@@ -16,11 +16,12 @@ const (
 	NeedsYou Status = "needsYou"
 )
 
-// Session is one conversation with an agent in one folder.
+// Session is one conversation with an agent about one project.
 type Session struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Folder   string `json:"folder"`
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Project is the folder that the user chose. Trust and the sidebar's groups go by it.
+	Project  string `json:"folder"`
 	Provider string `json:"provider"`
 	Choices
 	// ConversationID is the engine's own id for the conversation. No aside ever changes it.

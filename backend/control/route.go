@@ -72,7 +72,7 @@ func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
 	all := s.Sessions()
 	listed := make([]Session, len(all))
 	for i, session := range all {
-		listed[i] = Session{session.ID, session.Title, session.Folder, session.Provider, session.Status, session.Archived}
+		listed[i] = Session{session.ID, session.Title, session.Project, session.Provider, session.Status, session.Archived}
 	}
 	answer(w, http.StatusOK, listed)
 }

@@ -15,8 +15,8 @@ type Historian interface {
 	Conversation(id string) (chat.Conversation, error)
 	// Transcript is the file that holds a conversation, or empty if there is none.
 	Transcript(folder, conversationID string) string
-	// Recount hands over, as rows, the part of a transcript that a session lacks.
-	Recount(ctx context.Context, reading Reading) (Recounted, error)
+	// ReadNew hands over, as rows, the part of a transcript that a session lacks.
+	ReadNew(ctx context.Context, reading Reading) (ReadResult, error)
 	// Holds reports whether a conversation's transcript has an entry.
 	Holds(folder, conversationID, entryID string) bool
 	// Rejected looks for a file at the end of a transcript that made the model's service refuse the
@@ -57,8 +57,8 @@ type Reading struct {
 	Progress func(part float64)
 }
 
-// Recounted is how a conversation stands at the end of its transcript.
-type Recounted struct {
+// ReadResult is how a conversation stands at the end of its transcript.
+type ReadResult struct {
 	Size int64
 	// ResumeAt is set if our own process has made the conversation resume somewhere other than
 	// where a terminal left it.

@@ -53,7 +53,7 @@ func writeJSON(out *bufio.Writer, session chat.Session, asides bool, walk walker
 	}
 	put(out, `{"format":"asides-session","version":1,"session":`)
 	err := encoder.Encode(sessionRecord{
-		session.ID, session.Title, session.Folder, session.Provider, session.Context.Setup.Model,
+		session.ID, session.Title, session.Project, session.Provider, session.Context.Setup.Model,
 		instant(session.CreatedAt), instant(session.UpdatedAt), session.SpendUSD, asides,
 	})
 	if err != nil {

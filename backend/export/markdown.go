@@ -24,7 +24,7 @@ type page struct {
 func writeMarkdown(out *bufio.Writer, db *store.Store, session chat.Session, walk walker) error {
 	p := &page{out: out, agents: map[string]int{}}
 	p.block("# " + literal(cmp.Or(session.Title, "Session")))
-	p.block(literal(strings.TrimSuffix(session.Folder+" · "+date(session.CreatedAt)+" · "+session.Context.Setup.Model, " · ")))
+	p.block(literal(strings.TrimSuffix(session.Project+" · "+date(session.CreatedAt)+" · "+session.Context.Setup.Model, " · ")))
 	// As in the window, an aside that was asked during a turn follows that turn.
 	var waiting []string
 	writeWaiting := func() error {

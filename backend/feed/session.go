@@ -41,7 +41,7 @@ func (f *Feed) AddSession(session chat.Session) (chat.Session, error) {
 	defer f.mu.Unlock()
 	session.Status = chat.Idle
 	var err error
-	if session.Trusted, err = f.store.Trusted(session.Folder); err != nil {
+	if session.Trusted, err = f.store.Trusted(session.Project); err != nil {
 		return session, err
 	}
 	if err := f.store.SaveSession(session); err != nil {
@@ -138,7 +138,7 @@ func (f *Feed) Trust(folder string) error {
 		return err
 	}
 	for _, session := range f.sessions {
-		if session.Folder == folder {
+		if session.Project == folder {
 			session.Trusted = true
 			f.publishSession(session)
 		}

@@ -35,14 +35,14 @@ func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error)
 		return false, nil
 	}
 	if !current {
-		mark = store.Bookmark{ConversationID: session.ConversationID, Path: historian.Transcript(session.Folder, session.ConversationID)}
+		mark = store.Bookmark{ConversationID: session.ConversationID, Path: historian.Transcript(session.Project, session.ConversationID)}
 		if mark.Path == "" {
 			return false, nil
 		}
 	}
 	rows := newCopier(im.Config, sessionID)
 	result, err := rows.copy(im.ctx, historian, engine.Reading{
-		Path: mark.Path, Folder: session.Folder, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
+		Path: mark.Path, Folder: session.Project, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
 	})
 	if rows.bulk {
 		defer im.IndexSoon()
@@ -69,7 +69,7 @@ func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error)
 
 // adopter returns the change that puts a session where its transcript ends. The permission mode is
 // not taken over: what was allowed in a terminal is not thereby allowed here.
-func (im *Importer) adopter(ready account.Account, result engine.Recounted) func(*chat.Session) {
+func (im *Importer) adopter(ready account.Account, result engine.ReadResult) func(*chat.Session) {
 	// Without the catalog the cache counts as cold, and the model goes by its id.
 	catalog, _ := im.Accounts.LastCatalog(provider.Claude, "")
 	context := result.Context

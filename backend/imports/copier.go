@@ -59,7 +59,7 @@ func (c *copier) holds(entryID string) (engine.Holding, error) {
 }
 
 // copy stores each full batch while the next is read. The last is left for save or show.
-func (c *copier) copy(ctx context.Context, historian engine.Historian, reading engine.Reading) (result engine.Recounted, err error) {
+func (c *copier) copy(ctx context.Context, historian engine.Historian, reading engine.Reading) (result engine.ReadResult, err error) {
 	writer, ctx := errgroup.WithContext(ctx)
 	writer.SetLimit(1)
 	reading.Row = func(row chat.Message, files []chat.File) error {
@@ -77,7 +77,7 @@ func (c *copier) copy(ctx context.Context, historian engine.Historian, reading e
 		return ctx.Err()
 	}
 	err = fault.Catch(func() (err error) {
-		result, err = historian.Recount(ctx, reading)
+		result, err = historian.ReadNew(ctx, reading)
 		return err
 	})
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {

@@ -165,7 +165,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	// Trust goes by a folder's real name. One that is gone keeps the name it had.
 	folder, _ := filepath.EvalSymlinks(found.Folder)
 	session := chat.Session{
-		ID: uuid.NewString(), Title: found.Title, Folder: cmp.Or(folder, found.Folder), Provider: provider.Claude,
+		ID: uuid.NewString(), Title: found.Title, Project: cmp.Or(folder, found.Folder), Provider: provider.Claude,
 		ConversationID: found.ID, CreatedAt: chat.Now(),
 	}
 	if err := im.Store.SaveHidden(session); err != nil {
@@ -173,7 +173,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	}
 	mark := store.Bookmark{ConversationID: found.ID, Path: historian.Transcript(found.Folder, found.ID)}
 	rows := newCopier(im.Config, session.ID)
-	result, err := rows.copy(ctx, historian, engine.Reading{Path: mark.Path, Folder: session.Folder, Progress: im.progress(found.ID)})
+	result, err := rows.copy(ctx, historian, engine.Reading{Path: mark.Path, Folder: session.Project, Progress: im.progress(found.ID)})
 	if mark.Size = result.Size; err == nil {
 		err = errors.Join(rows.save(), im.Store.SaveBookmark(session.ID, mark), ctx.Err())
 	}

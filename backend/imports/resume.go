@@ -27,10 +27,10 @@ func (im *Importer) ResumeCommand(sessionID string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if historian.Transcript(session.Folder, session.ConversationID) == "" {
+	if historian.Transcript(session.Project, session.ConversationID) == "" {
 		return "", chat.Refuse("Claude Code no longer has this conversation. Send a message here to start it again from its history.")
 	}
-	return resumeCommand(runtime.GOOS, session.Folder, session.ConversationID), nil
+	return resumeCommand(runtime.GOOS, session.Project, session.ConversationID), nil
 }
 
 // PowerShell ends a string at a typographic quote too.

@@ -32,7 +32,7 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 		return chat.Session{}, err
 	}
 	session := chat.Session{
-		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Folder: parent.Folder, Provider: parent.Provider,
+		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Project: parent.Project, Provider: parent.Provider,
 		Choices: parent.Choices, Grants: parent.Grants, Context: parent.Context, CreatedAt: chat.Now(), UpdatedAt: chat.Now(),
 		// No engine has this conversation. Should the app end before the real one exists, the next message seeds it.
 		ConversationID: uuid.NewString(),

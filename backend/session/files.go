@@ -31,13 +31,13 @@ func (all *Threads) SuggestFiles(id, query string) ([]string, error) {
 	search := &all.files
 	search.mu.Lock()
 	defer search.mu.Unlock()
-	if search.folder != session.Folder {
+	if search.folder != session.Project {
 		search.end()
-		finder, err := suggester.FindFiles(ctx, session.Folder)
+		finder, err := suggester.FindFiles(ctx, session.Project)
 		if err != nil {
 			return nil, err
 		}
-		search.folder, search.finder, search.idle = session.Folder, finder, time.AfterFunc(finderLife, search.close)
+		search.folder, search.finder, search.idle = session.Project, finder, time.AfterFunc(finderLife, search.close)
 	}
 	search.idle.Reset(finderLife)
 	found, err := search.finder.Suggest(ctx, query)

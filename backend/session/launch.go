@@ -39,7 +39,7 @@ func (t *thread) connect(ctx context.Context, messageID string) (*link, error) {
 
 func launchOf(session chat.Session) engine.Launch {
 	return engine.Launch{
-		Folder: session.Folder, ConversationID: session.ConversationID, Choices: session.Choices, Grants: session.Grants,
+		Folder: session.Project, ConversationID: session.ConversationID, Choices: session.Choices, Grants: session.Grants,
 		ReportedUSD: session.Context.ReportedUSD,
 	}
 }
@@ -142,12 +142,12 @@ func (l *link) close(sweep bool) {
 	t.mu.Unlock()
 	session, _ := t.Feed.Session(t.id) // The transcript is found without its folder too.
 	conversationID = cmp.Or(conversationID, session.ConversationID)
-	fault.Note("keep a conversation where a terminal left it", historian.KeepResumePoint(session.Folder, conversationID, exit))
+	fault.Note("keep a conversation where a terminal left it", historian.KeepResumePoint(session.Project, conversationID, exit))
 	// Until now the process has remembered what it could not store.
-	if !completed || tip == "" || tip != session.Tip || historian.Transcript(session.Folder, conversationID) == "" {
+	if !completed || tip == "" || tip != session.Tip || historian.Transcript(session.Project, conversationID) == "" {
 		return
 	}
-	if !historian.Holds(session.Folder, conversationID, tip) {
+	if !historian.Holds(session.Project, conversationID, tip) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.remark(chat.Notice, chat.Done, l.account.Name+" couldn't store the end of this conversation, perhaps because the disk was full. "+

@@ -20,7 +20,7 @@ func (t *thread) dropRejectedFile() error {
 	if !ok {
 		return nil
 	}
-	path := historian.Transcript(session.Folder, session.ConversationID)
+	path := historian.Transcript(session.Project, session.ConversationID)
 	if path == "" {
 		return nil
 	}

@@ -113,7 +113,7 @@ func (all *Threads) Create(folder, providerID string, choices chat.Choices) (cha
 		return chat.Session{}, err
 	}
 	return all.Feed.AddSession(chat.Session{
-		ID: uuid.NewString(), Folder: folder, Provider: providerID, Choices: choices, CreatedAt: chat.Now(), UpdatedAt: chat.Now(),
+		ID: uuid.NewString(), Project: folder, Provider: providerID, Choices: choices, CreatedAt: chat.Now(), UpdatedAt: chat.Now(),
 	})
 }
 
@@ -142,7 +142,7 @@ func (all *Threads) Trust(id string) error {
 	if err != nil {
 		return err
 	}
-	return all.Feed.Trust(session.Folder)
+	return all.Feed.Trust(session.Project)
 }
 
 // Rename sets a session's title.
@@ -186,7 +186,7 @@ func (all *Threads) Configure(id string, choices chat.Choices) error {
 	}
 	// A conversation remembers its model, so going back to the default has to name it.
 	if choices.Model == "" && session.Model != "" {
-		catalog, err := all.Accounts.Catalog(session.Provider, session.Folder)
+		catalog, err := all.Accounts.Catalog(session.Provider, session.Project)
 		if err != nil {
 			return err
 		}

@@ -174,7 +174,7 @@ func (t *thread) reachedAgent(ended *turn, state chat.State) bool {
 		return true
 	}
 	session, _ := t.Feed.Session(t.id) // A deleted session's rows are not stored anyway.
-	return historian.Holds(session.Folder, session.ConversationID, ended.message.ID)
+	return historian.Holds(session.Project, session.ConversationID, ended.message.ID)
 }
 
 // markUndelivered shows that the agent does not have one of the user's messages.

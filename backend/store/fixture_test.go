@@ -55,7 +55,7 @@ func theSample() sample {
 	}
 	return sample{
 		Session: chat.Session{
-			ID: "session", Title: "Parser", Folder: "/project", Provider: "claude", Choices: choices, ConversationID: "conversation", Tip: "tip",
+			ID: "session", Title: "Parser", Project: "/project", Provider: "claude", Choices: choices, ConversationID: "conversation", Tip: "tip",
 			Grants: chat.Grants{Rules: []string{"Bash(ls)"}, Folders: []string{"/other"}},
 			Context: chat.Context{
 				Sent: 1, Fresh: 2, Window: 3, Base: 4, CachedAt: 5, CacheSeconds: 300, Chosen: choices,

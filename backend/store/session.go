@@ -7,7 +7,7 @@ const sessionColumns = `title, folder, provider, model, effort, permission_mode,
 
 func sessionFields(s *chat.Session) []any {
 	return []any{
-		&s.Title, &s.Folder, &s.Provider, &s.Model, &s.Effort, &s.PermissionMode, &s.ConversationID, &s.Tip,
+		&s.Title, &s.Project, &s.Provider, &s.Model, &s.Effort, &s.PermissionMode, &s.ConversationID, &s.Tip,
 		asJSON{&s.Grants}, asJSON{&s.Context}, &s.SpendUSD, &s.AsideSpendUSD, &s.Status, &s.Archived, &s.Unread,
 		&s.CreatedAt, &s.UpdatedAt, &s.ID,
 	}

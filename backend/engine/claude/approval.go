@@ -8,6 +8,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // hookPatienceSeconds is how long the CLI waits for a fork's hook, which may be waiting for the user.
@@ -69,7 +70,7 @@ func (f *fork) Answer(decision chat.Decision) error {
 		return engine.ErrAnswered
 	}
 	if !decision.Allows() {
-		return f.decide(decision.PromptID, denial(strings.TrimSpace(deniedCall+" "+decision.Note)))
+		return f.decide(decision.PromptID, denial(strings.TrimSpace(wire.DeniedCall+" "+decision.Note)))
 	}
 	// The user's deny rules still hold after this.
 	return f.decide(decision.PromptID, object{"permissionDecision": "allow"})

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 const acceptEditsMeans = "edits, moves and deletes the project's files without asking, with commands such as rm too"
@@ -60,7 +61,7 @@ func catalogOf(hello, applied gjson.Result) chat.Catalog {
 		catalog.Models = append(catalog.Models, chat.Model{
 			Option:  chat.Option{Value: model.Get("value").Str, Label: model.Get("displayName").Str, Description: model.Get("description").Str},
 			ID:      model.Get("resolvedModel").Str,
-			Efforts: stringsOf(model.Get("supportedEffortLevels")),
+			Efforts: wire.StringsOf(model.Get("supportedEffortLevels")),
 		})
 	}
 	if id := catalog.Defaults.Model; id != "" {
@@ -89,11 +90,4 @@ const signIn = "Claude Code isn't signed in. Run `claude auth login` in a termin
 
 func subscribed(account gjson.Result) bool {
 	return account.Get("subscriptionType").Str != "" && !account.Get("apiKeySource").Exists()
-}
-
-func stringsOf(list gjson.Result) (values []string) {
-	for _, value := range list.Array() {
-		values = append(values, value.Str)
-	}
-	return values
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/engine/claude/history"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 const name = "Claude Code"
@@ -27,10 +29,17 @@ type Config struct {
 }
 
 // Engine is the Claude Code CLI.
-type Engine struct{ Config }
+type Engine struct {
+	Config
+	engine.Historian
+}
 
 // New makes an Engine. It starts nothing.
-func New(config Config) *Engine { return &Engine{config} }
+func New(config Config) *Engine {
+	e := &Engine{Config: config}
+	e.Historian = &history.Transcripts{Host: config.Host, Tools: e.toolsSince, MemoryFolder: e.memoryFolder}
+	return e
+}
 
 // Start implements engine.Engine.
 func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Sink) (engine.Process, error) {
@@ -76,5 +85,5 @@ func (e *Engine) FindFiles(ctx context.Context, folder string) (engine.FileFinde
 // Suggest implements engine.FileFinder.
 func (p *process) Suggest(ctx context.Context, query string) ([]string, error) {
 	found, err := p.call(ctx, "file_suggestions", object{"query": query})
-	return stringsOf(found.Get("suggestions.#.path")), err
+	return wire.StringsOf(found.Get("suggestions.#.path")), err
 }

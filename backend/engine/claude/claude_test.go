@@ -12,6 +12,7 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 func TestArguments(t *testing.T) {
@@ -87,7 +88,7 @@ func FuzzStream(f *testing.F) {
 		for line := range strings.Lines(stream) {
 			message := gjson.Parse(line)
 			d.decode(message)
-			grantOf(message, toolOf(message.Get("tool_name").Str, message.Get("input"), "/project").Kind)
+			grantOf(message, wire.ToolOf(message.Get("tool_name").Str, message.Get("input"), "/project").Kind)
 			if message.Get("type").Str == "result" {
 				d.result(message)
 			}

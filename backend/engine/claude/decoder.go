@@ -11,6 +11,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // decoder turns the CLI's messages into events. Only interrupted and commanded are shared between goroutines.
@@ -47,7 +48,7 @@ type decoder struct {
 	// blocksOf holds the blocks that each of this turn's messages finished, by its id.
 	blocksOf map[string][]string
 	calls    map[string]openCall
-	tasks    taskList
+	tasks    wire.TaskList
 	jobs     jobs
 	// spilled, if set, hears of each file in which the CLI puts a tool result that is too long for the model.
 	spilled func(path string)
@@ -84,8 +85,6 @@ func (d *decoder) decode(message gjson.Result) {
 
 const thinking = "Thinking…"
 
-var kinds = map[string]chat.Kind{"text": chat.Text, "thinking": chat.Thinking}
-
 func (d *decoder) nextBlock() string {
 	d.blocks++
 	return "block-" + strconv.Itoa(d.blocks)
@@ -109,7 +108,7 @@ func (d *decoder) stream(event gjson.Result) {
 		delta := event.Get("delta")
 		field := strings.TrimSuffix(delta.Get("type").Str, "_delta")
 		text := delta.Get(strings.Replace(field, "input_json", "partial_json", 1)).Str
-		if kind, ok := kinds[field]; ok && text != "" {
+		if kind, ok := wire.BlockKinds[field]; ok && text != "" {
 			if d.streamed == "" {
 				d.streamed = d.nextBlock()
 			}
@@ -134,7 +133,7 @@ func (d *decoder) retractUnfinished() {
 // retractSuperseded withdraws the finished blocks that a message replaces.
 func (d *decoder) retractSuperseded(message gjson.Result) {
 	var blocks []string
-	for _, id := range stringsOf(message.Get("supersedes")) {
+	for _, id := range wire.StringsOf(message.Get("supersedes")) {
 		blocks = append(blocks, d.blocksOf[id]...)
 	}
 	if len(blocks) > 0 {
@@ -147,7 +146,7 @@ func (d *decoder) assistant(message gjson.Result) {
 	// The CLI words its own errors as messages from the model. They are not answers.
 	if kind := message.Get("error").Str; kind != "" {
 		if parentID == "" {
-			d.failure, d.failureKind = outputOf(body.Get("content")), kind
+			d.failure, d.failureKind = wire.OutputOf(body.Get("content")), kind
 		}
 		return
 	}
@@ -167,9 +166,9 @@ func (d *decoder) assistant(message gjson.Result) {
 			// A prompt for the call may have come first, and says more.
 			_, prompted := d.calls[id]
 			if d.calls[id] = open; !prompted {
-				d.call(id, parentID, toolOf(open.name, open.input, d.folder))
+				d.call(id, parentID, wire.ToolOf(open.name, open.input, d.folder))
 			}
-		case kinds[field] == "" || text == "":
+		case wire.BlockKinds[field] == "" || text == "":
 		case synthetic:
 			d.note(text)
 		default:
@@ -179,7 +178,7 @@ func (d *decoder) assistant(message gjson.Result) {
 			}
 			messageID := message.Get("uuid").Str
 			d.blocksOf[messageID] = append(d.blocksOf[messageID], id)
-			d.emit(engine.Wrote{ID: id, ParentID: parentID, Kind: kinds[field], Text: text, Whole: true})
+			d.emit(engine.Wrote{ID: id, ParentID: parentID, Kind: wire.BlockKinds[field], Text: text, Whole: true})
 		}
 	}
 	if !synthetic {
@@ -205,7 +204,7 @@ func (d *decoder) user(message gjson.Result) {
 			continue
 		}
 		id, result := block.Get("tool_use_id").Str, message.Get("tool_use_result")
-		open, output, failed := d.calls[id], outputOf(block.Get("content")), block.Get("is_error").Bool()
+		open, output, failed := d.calls[id], wire.OutputOf(block.Get("content")), block.Get("is_error").Bool()
 		if found := spill.FindStringSubmatch(chat.Clip(output, 4096)); found != nil && d.spilled != nil {
 			d.spilled(found[1])
 		}
@@ -213,12 +212,12 @@ func (d *decoder) user(message gjson.Result) {
 			if d.jobs.called(open.name) {
 				d.emit(d.jobs.busy())
 			}
-			if tool, ok := d.tasks.apply(open.name, open.input, result); ok {
+			if tool, ok := d.tasks.Apply(open.name, open.input, result); ok {
 				d.call(id, open.parentID, tool)
 			}
 		}
 		delete(d.calls, id)
-		d.emit(engine.Returned{ID: id, ParentID: open.parentID, Output: output, Failed: failed, Edits: editsOf(result, d.folder)})
+		d.emit(engine.Returned{ID: id, ParentID: open.parentID, Output: output, Failed: failed, Edits: wire.EditsOf(result, d.folder)})
 	}
 }
 

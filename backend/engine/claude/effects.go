@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // shownFields lists the fields of a call's input that its card shows, or that change nothing. A tool
@@ -45,7 +46,7 @@ func disclose(tool chat.Tool, input gjson.Result, folder string) (chat.Tool, []s
 	}
 	// A card's subject is one short line.
 	if strings.HasSuffix(tool.Subject, "…") && (tool.Kind == chat.ReadTool || tool.Kind == chat.SearchTool) {
-		effects = append(effects, "In full: "+strings.TrimSpace(strings.Join(stringsOf(input.Get("[url,file_path,pattern,query,path]")), " ")))
+		effects = append(effects, "In full: "+strings.TrimSpace(strings.Join(wire.StringsOf(input.Get("[url,file_path,pattern,query,path]")), " ")))
 	}
 	if tool.Kind == chat.CommandTool {
 		effects = append(effects, commandEffects(tool.Input)...)
@@ -154,7 +155,7 @@ func replaceIn(text string, replacements []gjson.Result) (whole chat.Edit, place
 func cellSource(notebook, cellID string) string {
 	for at, cell := range gjson.Get(notebook, "cells").Array() {
 		if cell.Get("id").Str == cellID || fmt.Sprint("cell-", at) == cellID {
-			return strings.Join(stringsOf(cell.Get("source")), "")
+			return strings.Join(wire.StringsOf(cell.Get("source")), "")
 		}
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // form is an MCP server's request for input, which is shown as a question card.
@@ -27,9 +28,9 @@ func formOf(id string, request gjson.Result) *form {
 	server, message := request.Get("mcp_server_name").Str, request.Get("message").Str
 	f := &form{callID: "form-" + id, tool: chat.Tool{
 		Name: "Elicitation", Source: server, Kind: chat.QuestionTool,
-		Subject: chat.Headline(message, subjectLength), Input: message, Link: request.Get("url").Str,
+		Subject: chat.Headline(message, wire.SubjectLength), Input: message, Link: request.Get("url").Str,
 	}}
-	required := stringsOf(request.Get("requested_schema.required"))
+	required := wire.StringsOf(request.Get("requested_schema.required"))
 	request.Get("requested_schema.properties").ForEach(func(name, schema gjson.Result) bool {
 		question := fieldQuestion(name.Str, schema)
 		question.Optional = !slices.Contains(required, name.Str)

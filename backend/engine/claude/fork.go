@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 	"github.com/asides-app/asides/backend/engine/seal"
 )
 
@@ -182,7 +183,7 @@ func (f *fork) afterTools(input gjson.Result, proceed func()) {
 	// In auto mode a model judges the calls.
 	spent := input.Get("permission_mode").Str == "auto"
 	for _, call := range input.Get("tool_calls").Array() {
-		text, media := resultSize(call.Get("tool_response"))
+		text, media := wire.ResultSize(call.Get("tool_response"))
 		pause.Text += text
 		pause.Media += media
 		_, callsModel := ownRequests[call.Get("tool_name").Str]

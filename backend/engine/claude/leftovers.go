@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/asides-app/asides/backend/engine/claude/history"
 	"github.com/asides-app/asides/backend/engine/seal"
 )
 
@@ -26,7 +27,7 @@ func (e *Engine) mark(conversationID, spilled string) {
 // RemoveOrphans deletes what the forks of an app that was killed have left.
 func (e *Engine) RemoveOrphans() {
 	seal.RemoveOrphans(e.Scratch)
-	for _, marker := range glob(e.Scratch, "*"+markerSuffix) {
+	for _, marker := range history.Glob(e.Scratch, "*"+markerSuffix) {
 		if id := strings.TrimSuffix(filepath.Base(marker), markerSuffix); uuid.Validate(id) == nil {
 			// Its process id may be another's by now.
 			e.removeLeftovers(id, 0)
@@ -59,10 +60,10 @@ func (e *Engine) removeLeftovers(conversationID string, pid int) {
 	config, process := e.configFolder(), strconv.Itoa(pid)
 	var doomed []string
 	for _, pattern := range []string{"projects/*/" + conversationID + "*", "*/" + conversationID + "*", "sessions/" + process + ".*"} {
-		doomed = append(doomed, glob(config, pattern)...)
+		doomed = append(doomed, history.Glob(config, pattern)...)
 	}
 	for _, folder := range e.inTempFolders(ownTempFolder) {
-		doomed = append(doomed, glob(folder, "*/"+conversationID)...)
+		doomed = append(doomed, history.Glob(folder, "*/"+conversationID)...)
 	}
 	for _, folder := range e.inTempFolders(socketFolder) {
 		doomed = append(doomed, filepath.Join(folder, process+".sock"))

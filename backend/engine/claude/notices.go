@@ -9,6 +9,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // noticesOf lists what a system message has to tell the user, beyond what shapes the turn.
@@ -68,7 +69,7 @@ func hookNotice(response gjson.Result) string {
 // announce passes on a system message's notices.
 func (d *decoder) announce(message gjson.Result) {
 	// A safety stop that switches models takes back the response that it stopped.
-	for _, id := range stringsOf(message.Get("retracted_message_uuids")) {
+	for _, id := range wire.StringsOf(message.Get("retracted_message_uuids")) {
 		d.emit(engine.Retracted{IDs: d.blocksOf[id]})
 	}
 	for _, event := range noticesOf(message) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // prompt is an open request for permission.
@@ -45,7 +46,7 @@ func grantOf(request gjson.Result, kind chat.ToolKind) (g grant) {
 				g.Rules = append(g.Rules, ruleOf(rule))
 			}
 		case kind == "addDirectories":
-			g.Folders = append(g.Folders, stringsOf(suggestion.Get("directories"))...)
+			g.Folders = append(g.Folders, wire.StringsOf(suggestion.Get("directories"))...)
 		case kind == "setMode" && suggestion.Get("mode").Str == "acceptEdits" && maySwitchMode:
 			g.mode = "acceptEdits"
 		default:
@@ -86,7 +87,7 @@ func (g grant) String() string {
 
 func (p *process) prompt(id string, request gjson.Result) {
 	open := prompt{input: request.Get("input")}
-	tool := toolOf(request.Get("tool_name").Str, open.input, p.folder)
+	tool := wire.ToolOf(request.Get("tool_name").Str, open.input, p.folder)
 	open.kind = tool.Kind
 	// A fork is gone after one answer, and grants nothing to its parent.
 	if p.throwAway == "" {
@@ -137,9 +138,9 @@ func (p *process) Answer(decision chat.Decision) error {
 	}
 	if !decision.Allows() {
 		refusal := map[chat.ToolKind]string{
-			chat.QuestionTool: deniedQuestion, chat.PlanTool: deniedPlan,
+			chat.QuestionTool: wire.DeniedQuestion, chat.PlanTool: wire.DeniedPlan,
 		}[open.kind]
-		message := strings.TrimSpace(cmp.Or(refusal, deniedCall) + " " + decision.Note)
+		message := strings.TrimSpace(cmp.Or(refusal, wire.DeniedCall) + " " + decision.Note)
 		return p.reply(decision.PromptID, object{"behavior": "deny", "message": message})
 	}
 	response := object{"behavior": "allow"}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -70,4 +71,25 @@ func (e *Engine) Tools(folder string) string {
 	parts += pick(state, "[mcpServers,"+project+".mcpServers,"+project+".disabledMcpServers]")
 	sum := sha256.Sum256([]byte(parts))
 	return hex.EncodeToString(sum[:8])
+}
+
+// toolsSince is Tools, or empty if the settings behind it may have changed since the given time.
+func (e *Engine) toolsSince(folder string, millis int64) string {
+	for _, path := range e.settingsFiles(folder) {
+		if info, err := os.Stat(path); err == nil && info.ModTime().UnixMilli() > millis {
+			return ""
+		}
+	}
+	return e.Tools(folder)
+}
+
+// memoryFolder is where the user has moved the agent's memory, if they have. A running CLI says so itself.
+func (e *Engine) memoryFolder(folder string) (memory string) {
+	for _, path := range e.settingsFiles(folder) {
+		memory = cmp.Or(gjson.Parse(pick(path, "[autoMemoryDirectory]")).Str, memory)
+	}
+	if rest, ok := strings.CutPrefix(memory, "~/"); ok {
+		return filepath.Join(e.Host.Home(), rest)
+	}
+	return memory
 }

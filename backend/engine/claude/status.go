@@ -11,6 +11,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // system decodes what the CLI says about its own state.
@@ -111,7 +112,7 @@ func (d *decoder) rateLimit(info gjson.Result) {
 }
 
 func (d *decoder) compacted(metadata gjson.Result) {
-	compacted := engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: standardTokens(metadata.Get("post_tokens").Int())}
+	compacted := engine.Compacted{Before: int(metadata.Get("pre_tokens").Int()), After: wire.StandardTokens(metadata.Get("post_tokens").Int())}
 	d.totals.grown = true
 	if !d.totals.started {
 		// The totals can't tell this request from the conversation's past, so it is priced by its size.
@@ -124,7 +125,7 @@ func (d *decoder) compacted(metadata gjson.Result) {
 		tokens := usage.Get(`categories.#(id=="skills").tokens`).Int() + usage.Get(`categories.#(id=="memory_files").tokens`).Int()
 		// A response since then has measured the real size.
 		if d.current.ResponseID == last {
-			d.emit(engine.PreambleCounted{Tokens: standardTokens(tokens)})
+			d.emit(engine.PreambleCounted{Tokens: wire.StandardTokens(tokens)})
 		}
 	})
 }
@@ -162,7 +163,7 @@ func (d *decoder) result(message gjson.Result) {
 }
 
 func (d *decoder) ending(result gjson.Result) engine.TurnEnded {
-	reason := cmp.Or(d.failure, strings.Join(stringsOf(result.Get("errors")), " "), result.Get("result").Str, name+" gave no reason.")
+	reason := cmp.Or(d.failure, strings.Join(wire.StringsOf(result.Get("errors")), " "), result.Get("result").Str, name+" gave no reason.")
 	status := result.Get("api_error_status").Int()
 	switch interrupted := d.interrupted.Swap(false); {
 	// The CLI also reports its budget as spent when the last response was a whole answer.

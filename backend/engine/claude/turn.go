@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // sent is the message whose turn has not ended yet.
@@ -17,7 +18,7 @@ type sent struct {
 // result decides whose turn has ended. The CLI also gives a result for each Tell, and for the turns
 // that it begins itself: on resuming, one for the background jobs that it finds unfinished.
 func (p *process) result(message gjson.Result) {
-	ids := stringsOf(message.Get("user_message_uuids"))
+	ids := wire.StringsOf(message.Get("user_message_uuids"))
 	p.mu.Lock()
 	told := len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return !p.told[id] })
 	anyTold := slices.ContainsFunc(ids, func(id string) bool { return p.told[id] })

@@ -1,15 +1,11 @@
 package claude
 
 import (
-	"encoding/base64"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/asides-app/asides/backend/attach"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 )
@@ -53,17 +49,4 @@ func (e *Engine) plainSkill(project, name string) (tokens int, ok bool) {
 		}
 	}
 	return tokens, ok
-}
-
-// resultSize measures a tool's result: its text in standard tokens, and what its pictures and PDFs cost.
-func resultSize(result gjson.Result) (text, media int) {
-	const wrapping = 50
-	if result.IsObject() {
-		return wrapping + chat.Tokens(result.Raw), 0
-	}
-	for _, encoded := range result.Get("#.source.data").Array() {
-		data, _ := base64.StdEncoding.DecodeString(encoded.Str) // What can't be decoded can't be sent.
-		media += attach.Tokens(data)
-	}
-	return wrapping + chat.Tokens(outputOf(result)), media
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 	"github.com/asides-app/asides/backend/provider"
 )
 
@@ -35,20 +36,6 @@ type usage struct {
 // meterStep is the growth, in tokens, at which a streaming response is billed again.
 const meterStep = 100
 
-func usageOf(counts gjson.Result) chat.Usage {
-	count := func(path string) int { return int(min(max(0, counts.Get(path).Int()), 1<<30)) }
-	hour := count("cache_creation.ephemeral_1h_input_tokens")
-	return chat.Usage{
-		Input: count("input_tokens"), CacheRead: count("cache_read_input_tokens"), Output: count("output_tokens"),
-		CacheWrite: max(0, count("cache_creation_input_tokens")-hour), CacheWriteHour: hour,
-	}
-}
-
-// standardTokens converts one of the CLI's own estimates, which take four characters for a token.
-func standardTokens(estimate int64) int {
-	return int(float64(min(max(0, estimate), 1<<30)) * 4 / chat.CharactersPerToken)
-}
-
 // regionalFactor is the surcharge on a model at the CLI's endpoint.
 func (u *usage) regionalFactor(model string) float64 {
 	if u.regional {
@@ -59,7 +46,7 @@ func (u *usage) regionalFactor(model string) float64 {
 
 func (u *usage) billOf(response gjson.Result, sentAt time.Time) engine.Billed {
 	counts, model := response.Get("usage"), response.Get("model").Str
-	billed := engine.Billed{ResponseID: response.Get("id").Str, Model: model, Usage: usageOf(counts), SentAt: sentAt, Multiplier: u.regionalFactor(model)}
+	billed := engine.Billed{ResponseID: response.Get("id").Str, Model: model, Usage: wire.UsageOf(counts), SentAt: sentAt, Multiplier: u.regionalFactor(model)}
 	if counts.Get("speed").Str == "fast" {
 		billed.Multiplier *= 2
 	}
@@ -121,10 +108,10 @@ func (u *usage) close(event gjson.Result) {
 
 func (u *usage) takeFinal(counts gjson.Result) {
 	billed := &u.current
-	opening, final := billed.Usage, usageOf(counts)
+	opening, final := billed.Usage, wire.UsageOf(counts)
 	// A response that used a tool of the service's own is several requests. The totals bill all but the last.
 	if rounds := counts.Get(`iterations.#(type=="message")#`).Array(); len(rounds) > 1 {
-		opening, final = chat.Usage{}, usageOf(rounds[len(rounds)-1])
+		opening, final = chat.Usage{}, wire.UsageOf(rounds[len(rounds)-1])
 	}
 	if final.Prompt() > 0 {
 		billed.Usage = final

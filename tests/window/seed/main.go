@@ -63,7 +63,7 @@ func seed(data, folder string, lengths []string, large bool) (err error) {
 }
 
 func addSession(db *store.Store, folder string, at int64, title string, messages []*chat.Message) (string, error) {
-	session := chat.Session{ID: uuid.NewString(), Title: title, Folder: folder, Provider: "claude", Status: chat.Idle, CreatedAt: at, UpdatedAt: at}
+	session := chat.Session{ID: uuid.NewString(), Title: title, Project: folder, Provider: "claude", Status: chat.Idle, CreatedAt: at, UpdatedAt: at}
 	for _, message := range messages {
 		message.ID, message.SessionID, message.State, message.CreatedAt = uuid.NewString(), session.ID, chat.Done, at
 	}

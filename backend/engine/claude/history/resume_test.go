@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"fmt"
@@ -39,8 +39,8 @@ func TestExitOfOurProcessLeavesTheResumePointAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 		write(c.before)
-		e := New(Config{Host: child.NewHost([]string{"CLAUDE_CONFIG_DIR=" + config})})
-		if err := e.KeepResumePoint("/p", "id", func() { write(c.before + c.duringExit) }); err != nil {
+		stored := transcriptsOn(child.NewHost([]string{"CLAUDE_CONFIG_DIR=" + config}))
+		if err := stored.KeepResumePoint("/p", "id", func() { write(c.before + c.duringExit) }); err != nil {
 			t.Fatal(err)
 		}
 		file, size, err := openTranscript(path)

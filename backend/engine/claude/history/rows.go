@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/asides-app/asides/backend/attach"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // narrator turns a transcript's entries into rows.
@@ -31,7 +32,7 @@ type narrator struct {
 	held     []*heldRow
 	response string
 	calls    map[string]*heldRow
-	tasks    taskList
+	tasks    wire.TaskList
 	// lastTyped is the user's newest message, which names the output of a command.
 	lastTyped string
 }
@@ -137,9 +138,9 @@ func (r *narrator) user(id string, who voice, text string, content gjson.Result)
 	case text == "":
 	case who == shellOutput:
 		command := strings.TrimPrefix(r.lastTyped, "! ")
-		r.fold(id, chat.Tool{Name: "Shell", Kind: chat.CommandTool, Subject: chat.Headline(command, subjectLength), Input: command, Output: text})
+		r.fold(id, chat.Tool{Name: "Shell", Kind: chat.CommandTool, Subject: chat.Headline(command, wire.SubjectLength), Input: command, Output: text})
 	case who == remark && !fitsNotice(text):
-		r.fold(id, chat.Tool{Name: "Output", Kind: chat.ReadTool, Subject: chat.Headline(text, subjectLength), Output: text})
+		r.fold(id, chat.Tool{Name: "Output", Kind: chat.ReadTool, Subject: chat.Headline(text, wire.SubjectLength), Output: text})
 	case who == remark:
 		r.say(id, chat.Notice, chat.Done, text)
 	}
@@ -174,7 +175,7 @@ func filesOf(id string, content gjson.Result) (files []chat.File) {
 func (r *narrator) assistant(id string, e entry) {
 	if !e.isResponse() {
 		// The CLI also makes up a reply where a turn ended without one.
-		if text := outputOf(e.content()); e["isApiErrorMessage"].Bool() {
+		if text := wire.OutputOf(e.content()); e["isApiErrorMessage"].Bool() {
 			r.say(id, chat.Failure, chat.Failed, text)
 		} else if text != "" && text != "No response requested." {
 			r.say(id, chat.Notice, chat.Done, text)
@@ -187,8 +188,8 @@ func (r *narrator) assistant(id string, e entry) {
 			// A call stays stopped unless its result is found.
 			row := r.add(blockID, chat.Agent, chat.ToolCall, chat.Stopped, "")
 			row.callID, row.input = block.Get("id").Str, block.Get("input")
-			row.Tool, r.calls[row.callID] = new(toolOf(block.Get("name").Str, row.input, r.folder)), row
-		} else if kind, ok := kinds[field]; ok {
+			row.Tool, r.calls[row.callID] = new(wire.ToolOf(block.Get("name").Str, row.input, r.folder)), row
+		} else if kind, ok := wire.BlockKinds[field]; ok {
 			if text := block.Get(field).Str; text != "" {
 				r.add(blockID, chat.Agent, kind, chat.Done, text)
 			}
@@ -204,23 +205,23 @@ func (r *narrator) results(e entry) {
 			continue
 		}
 		// The copy lets go of the line, most of which may be a picture.
-		returned := engine.Returned{Output: strings.Clone(outputOf(block.Get("content"))), Failed: block.Get("is_error").Bool()}
+		returned := engine.Returned{Output: strings.Clone(wire.OutputOf(block.Get("content"))), Failed: block.Get("is_error").Bool()}
 		switch row.Tool.Kind {
 		case chat.EditTool:
-			returned.Edits = editsOf(result, r.folder)
+			returned.Edits = wire.EditsOf(result, r.folder)
 		case chat.QuestionTool:
-			*row.Tool = row.Tool.Answered(answersOf(result))
+			*row.Tool = row.Tool.Answered(wire.AnswersOf(result))
 		case chat.AgentTool:
 			row.agentID = result.Get("agentId").Str
 		}
 		if !returned.Failed {
-			if tool, ok := r.tasks.apply(row.Tool.Name, row.input, result); ok {
+			if tool, ok := r.tasks.Apply(row.Tool.Name, row.input, result); ok {
 				row.Tool = &tool
 			}
 		}
 		*row.Tool, row.State = returned.Apply(*row.Tool)
 		if returned.Failed {
-			state, reason := unsuccessful(returned.Output)
+			state, reason := wire.Unsuccessful(returned.Output)
 			row.State = state
 			if state == chat.Denied {
 				*row.Tool = row.Tool.Denied(reason)

@@ -1,11 +1,9 @@
-package claude
+package history
 
 import (
 	"cmp"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 	"github.com/asides-app/asides/backend/provider"
 )
 
@@ -60,11 +59,11 @@ func (g *contextSize) take(n node, e entry) {
 	case n.response != "":
 		g.responded(n, e)
 	case e.isBoundary() && c.Sent > 0:
-		c.Compact(standardTokens(e["compactMetadata"].Get("postTokens").Int()))
+		c.Compact(wire.StandardTokens(e["compactMetadata"].Get("postTokens").Int()))
 		c.Sent = max(1, c.Sent-c.Scaled(sum(g.opening)))
 		g.owed, g.precounted = maps.Clone(g.opening), c.Fresh > 0
 	case e.is("attachment"):
-		kind, tokens := e["attachment"].Get("type").Str, chat.Tokens(outputOf(e["rendered"].Get("#.content")))
+		kind, tokens := e["attachment"].Get("type").Str, chat.Tokens(wire.OutputOf(e["rendered"].Get("#.content")))
 		if delete(g.owed, kind); g.response == "" {
 			g.opening[kind] += tokens
 		} else if !g.precounted {
@@ -85,7 +84,7 @@ func (g *contextSize) take(n node, e entry) {
 
 func (g *contextSize) responded(n node, e entry) {
 	c, response := &g.context, e["message"]
-	usage, model := usageOf(response.Get("usage")), cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
+	usage, model := wire.UsageOf(response.Get("usage")), cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
 	if n.response != g.response {
 		if provider.TokenScale(model) != provider.TokenScale(c.Setup.Model) || g.response == "" {
 			c.UseTokenizer(provider.TokenScale(model))
@@ -140,7 +139,7 @@ func sum(tokens map[string]int) (total int) {
 func contentTokens(content gjson.Result) (tokens int) {
 	for _, block := range content.Array() {
 		if block.Get("type").Str == "tool_result" {
-			text, media := resultSize(block.Get("content"))
+			text, media := wire.ResultSize(block.Get("content"))
 			tokens += text + media
 		}
 		tokens += chat.Tokens(block.Str + block.Get("text").Str)
@@ -149,25 +148,4 @@ func contentTokens(content gjson.Result) (tokens int) {
 		tokens += file.Tokens
 	}
 	return tokens
-}
-
-// toolsSince is Tools, or empty if the settings behind it may have changed since the given time.
-func (e *Engine) toolsSince(folder string, millis int64) string {
-	for _, path := range e.settingsFiles(folder) {
-		if info, err := os.Stat(path); err == nil && info.ModTime().UnixMilli() > millis {
-			return ""
-		}
-	}
-	return e.Tools(folder)
-}
-
-// memoryFolder is where the user has moved the agent's memory, if they have. A running CLI says so itself.
-func (e *Engine) memoryFolder(folder string) (memory string) {
-	for _, path := range e.settingsFiles(folder) {
-		memory = cmp.Or(gjson.Parse(pick(path, "[autoMemoryDirectory]")).Str, memory)
-	}
-	if rest, ok := strings.CutPrefix(memory, "~/"); ok {
-		return filepath.Join(e.Host.Home(), rest)
-	}
-	return memory
 }

@@ -1,4 +1,4 @@
-package claude
+package wire
 
 import (
 	"cmp"
@@ -9,16 +9,16 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// taskList follows the calls that change the agent's list one task at a time, so that each can show the whole list.
-type taskList []task
+// TaskList follows the calls that change the agent's list one task at a time, so that each can show the whole list.
+type TaskList []task
 
 type task struct {
 	id string
 	chat.Todo
 }
 
-// apply takes in a finished call, and returns its card if the call changed the list.
-func (l *taskList) apply(name string, input, result gjson.Result) (tool chat.Tool, ok bool) {
+// Apply takes in a finished call, and returns its card if the call changed the list.
+func (l *TaskList) Apply(name string, input, result gjson.Result) (tool chat.Tool, ok bool) {
 	subject := input.Get("subject").Str
 	at := slices.IndexFunc(*l, func(t task) bool { return t.id == input.Get("taskId").Str })
 	switch status := input.Get("status").Str; {
@@ -33,7 +33,7 @@ func (l *taskList) apply(name string, input, result gjson.Result) (tool chat.Too
 		subject = cmp.Or(subject, (*l)[at].Text)
 		(*l)[at].Todo = chat.Todo{Text: subject, Status: cmp.Or(status, (*l)[at].Status)}
 	}
-	tool = chat.Tool{Name: name, Kind: chat.TodoTool, Subject: chat.Headline(subject, subjectLength)}
+	tool = chat.Tool{Name: name, Kind: chat.TodoTool, Subject: chat.Headline(subject, SubjectLength)}
 	for _, t := range *l {
 		tool.Todos = append(tool.Todos, t.Todo)
 	}

@@ -1,9 +1,11 @@
-package claude
+package history
 
 import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // maxEntryBytes is the longest transcript line that is read. It is also the most that one request can carry.
@@ -43,5 +45,5 @@ func (e entry) isToolResult() bool { return e["message"].Get("content.0.type").S
 
 // isLocalCommand reports whether the user ran a slash command or a shell line.
 func (e entry) isLocalCommand() bool {
-	return hasAnyPrefix(outputOf(e.content()), "<command-", "<bash-input>")
+	return wire.HasAnyPrefix(wire.OutputOf(e.content()), "<command-", "<bash-input>")
 }

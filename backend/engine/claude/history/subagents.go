@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"bytes"
@@ -57,7 +57,7 @@ type subagents struct {
 
 func findSubagents(companion string) *subagents {
 	found := &subagents{paths: map[string]string{}, byCall: map[string]string{}, project: filepath.Dir(companion), taken: map[string]bool{}}
-	for _, path := range glob(companion, "subagents/agent-*.jsonl") {
+	for _, path := range Glob(companion, "subagents/agent-*.jsonl") {
 		base := strings.TrimSuffix(path, ".jsonl")
 		id := strings.TrimPrefix(filepath.Base(base), "agent-")
 		found.paths[id] = path

@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"bytes"
@@ -84,7 +84,7 @@ func (end ending) resumesAt() string {
 }
 
 // ResumeAt implements engine.Historian, with the record that the CLI itself writes.
-func (e *Engine) ResumeAt(path string, point engine.ResumePoint) error {
+func (t *Transcripts) ResumeAt(path string, point engine.ResumePoint) error {
 	record := struct {
 		Type      string  `json:"type"`
 		Leaf      *string `json:"leafUuid"`
@@ -103,8 +103,8 @@ func (e *Engine) ResumeAt(path string, point engine.ResumePoint) error {
 }
 
 // KeepResumePoint implements engine.Historian.
-func (e *Engine) KeepResumePoint(folder, conversationID string, exit func()) error {
-	path := e.transcript(folder, conversationID)
+func (t *Transcripts) KeepResumePoint(folder, conversationID string, exit func()) error {
+	path := t.Transcript(folder, conversationID)
 	file, sizeBefore, err := openTranscript(path)
 	exit()
 	if err != nil {
@@ -135,5 +135,5 @@ func (e *Engine) KeepResumePoint(folder, conversationID string, exit func()) err
 	if now == wanted.EntryID || grew {
 		return nil
 	}
-	return e.ResumeAt(path, wanted)
+	return t.ResumeAt(path, wanted)
 }

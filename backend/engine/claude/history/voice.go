@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // voice is who speaks in an entry of the user's role. Most are not the user's own.
@@ -51,7 +53,7 @@ func wording(content gjson.Result, origin string) (voice, string) {
 		}
 	}
 	text := strings.Join(parts, "\n\n")
-	starts := func(prefixes ...string) bool { return hasAnyPrefix(text, prefixes...) }
+	starts := func(prefixes ...string) bool { return wire.HasAnyPrefix(text, prefixes...) }
 	switch {
 	case text == "" && !hasFile:
 		return unseen, ""

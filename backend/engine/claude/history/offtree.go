@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // offTree collects what a transcript holds outside the chain of entries that the CLI resumes.
@@ -111,7 +113,7 @@ func (o *offTree) noteSubagent(line []byte, e entry) {
 	lines := o.subagentsByEntry[e["parentUuid"].Str]
 	if lines == nil {
 		lines = &bytes.Buffer{}
-		prompt := strings.Clone(outputOf(e.content()))
+		prompt := strings.Clone(wire.OutputOf(e.content()))
 		o.subagentsByPrompt[prompt] = append(o.subagentsByPrompt[prompt], lines)
 	}
 	lines.Write(line)

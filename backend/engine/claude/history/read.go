@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"cmp"
@@ -11,11 +11,6 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 )
-
-// Transcript implements engine.Historian.
-func (e *Engine) Transcript(folder, conversationID string) string {
-	return e.transcript(folder, conversationID)
-}
 
 // openTranscript fixes the size, so that every pass sees the same lines while a CLI goes on writing.
 func openTranscript(path string) (*os.File, int64, error) {
@@ -31,18 +26,18 @@ func openTranscript(path string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// Recount implements engine.Historian.
-func (e *Engine) Recount(ctx context.Context, reading engine.Reading) (engine.Recounted, error) {
+// ReadNew implements engine.Historian.
+func (t *Transcripts) ReadNew(ctx context.Context, reading engine.Reading) (engine.ReadResult, error) {
 	file, size, err := openTranscript(reading.Path)
 	if err != nil {
-		return engine.Recounted{}, err
+		return engine.ReadResult{}, err
 	}
 	defer file.Close()
-	return e.recount(ctx, io.NewSectionReader(file, 0, size), reading)
+	return t.readNew(ctx, io.NewSectionReader(file, 0, size), reading)
 }
 
-func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading engine.Reading) (engine.Recounted, error) {
-	result := engine.Recounted{Size: file.Size()}
+func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, reading engine.Reading) (engine.ReadResult, error) {
+	result := engine.ReadResult{Size: file.Size()}
 	from := func(offset int64) *io.SectionReader { return io.NewSectionReader(file, offset, file.Size()-offset) }
 	var addedIDs map[string]int
 	if 0 < reading.Seen && reading.Seen <= file.Size() {
@@ -122,9 +117,9 @@ func (e *Engine) recount(ctx context.Context, file *io.SectionReader, reading en
 		return result, err
 	}
 	result.Moved, result.Context = true, meter.reading()
-	result.Context.Setup.MemoryFolder = e.memoryFolder(reading.Folder)
+	result.Context.Setup.MemoryFolder = t.MemoryFolder(reading.Folder)
 	if meter.sharesCache() {
-		result.Context.Setup.Tools = e.toolsSince(reading.Folder, result.Context.CachedAt)
+		result.Context.Setup.Tools = t.Tools(reading.Folder, result.Context.CachedAt)
 	}
 	return result, out.flush()
 }

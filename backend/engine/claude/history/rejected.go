@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // refusingStatuses are those with which a service says that it will never take a request as it is.
@@ -15,7 +16,7 @@ var refusingStatuses = []int64{
 }
 
 // Rejected implements engine.Historian. It looks at the entries that no response has followed.
-func (e *Engine) Rejected(ctx context.Context, transcript string) (*engine.Rejection, error) {
+func (t *Transcripts) Rejected(ctx context.Context, transcript string) (*engine.Rejection, error) {
 	file, size, err := openTranscript(transcript)
 	if err != nil {
 		return nil, err
@@ -76,8 +77,8 @@ func rejectionFrom(path []node, withFile int) *engine.Rejection {
 // carriesFile reports whether an entry puts a picture or a document before the model: as an
 // attachment, a tool's result or an @ mention.
 func carriesFile(e entry) bool {
-	kinds := stringsOf(e.content().Get("#.type"))
-	kinds = append(kinds, stringsOf(e.content().Get("#.content.#.type|@flatten"))...)
+	kinds := wire.StringsOf(e.content().Get("#.type"))
+	kinds = append(kinds, wire.StringsOf(e.content().Get("#.content.#.type|@flatten"))...)
 	kinds = append(kinds, e["attachment"].Get("content.type").Str)
 	return slices.ContainsFunc(kinds, func(kind string) bool { return kind == "image" || kind == "document" || kind == "pdf" })
 }

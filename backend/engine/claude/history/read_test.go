@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"bytes"
@@ -63,10 +63,10 @@ var transcripts = map[string]struct{ rest, want string }{
 	},
 }
 
-func recountAll(t *testing.T, transcript []byte, reading engine.Reading) (rows []chat.Message, result engine.Recounted) {
+func readAll(t *testing.T, transcript []byte, reading engine.Reading) (rows []chat.Message, result engine.ReadResult) {
 	reading.Progress = func(float64) {}
 	reading.Row = func(row chat.Message, _ []chat.File) error { rows = append(rows, row); return nil }
-	result, err := New(Config{Host: child.NewHost(nil)}).recount(t.Context(), io.NewSectionReader(bytes.NewReader(transcript), 0, int64(len(transcript))), reading)
+	result, err := transcriptsOn(child.NewHost(nil)).readNew(t.Context(), io.NewSectionReader(bytes.NewReader(transcript), 0, int64(len(transcript))), reading)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func recountAll(t *testing.T, transcript []byte, reading engine.Reading) (rows [
 
 func TestTranscriptIsToldAsTheUserSawIt(t *testing.T) {
 	for name, transcript := range transcripts {
-		rows, _ := recountAll(t, []byte(opening+transcript.rest), engine.Reading{})
+		rows, _ := readAll(t, []byte(opening+transcript.rest), engine.Reading{})
 		var got []string
 		for _, row := range rows[2:] {
 			if row.Tool != nil {
@@ -98,8 +98,8 @@ func FuzzTranscript(f *testing.F) {
 	f.Add([]byte(opening+line("3", "", `"type":"system","subtype":"compact_boundary","logicalParentUuid":"2","compactMetadata":{"postTokens":5}`)+
 		line("4", "3", `"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"x"}]}`)), uint16(7))
 	f.Fuzz(func(t *testing.T, transcript []byte, cut uint16) {
-		before, first := recountAll(t, transcript[:min(int(cut), len(transcript))], engine.Reading{})
-		after, second := recountAll(t, transcript, engine.Reading{Seen: first.Size, Tip: first.Tip, Holds: func(id string) (engine.Holding, error) {
+		before, first := readAll(t, transcript[:min(int(cut), len(transcript))], engine.Reading{})
+		after, second := readAll(t, transcript, engine.Reading{Seen: first.Size, Tip: first.Tip, Holds: func(id string) (engine.Holding, error) {
 			if slices.ContainsFunc(before, func(row chat.Message) bool { return row.ID == id }) {
 				return engine.Copied, nil
 			}
@@ -114,4 +114,8 @@ func FuzzTranscript(f *testing.F) {
 			t.Errorf("the result is %+v", second)
 		}
 	})
+}
+
+func transcriptsOn(host *child.Host) *Transcripts {
+	return &Transcripts{Host: host, Tools: func(string, int64) string { return "" }, MemoryFolder: func(string) string { return "" }}
 }

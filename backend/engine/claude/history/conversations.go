@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"bytes"
@@ -18,33 +18,34 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 	"github.com/asides-app/asides/backend/fault"
 )
 
 // Conversations implements engine.Historian.
-func (e *Engine) Conversations(ctx context.Context) ([]chat.Conversation, error) {
-	return e.describeAll(ctx, "*")
+func (t *Transcripts) Conversations(ctx context.Context) ([]chat.Conversation, error) {
+	return t.describeAll(ctx, "*")
 }
 
 // Conversation implements engine.Historian.
-func (e *Engine) Conversation(id string) (chat.Conversation, error) {
-	gone := chat.Refuse("%s no longer has that session. It deletes old ones after a while.", name)
+func (t *Transcripts) Conversation(id string) (chat.Conversation, error) {
+	gone := chat.Refuse("Claude Code no longer has that session. It deletes old ones after a while.")
 	if uuid.Validate(id) != nil {
 		return chat.Conversation{}, gone
 	}
-	found, err := e.describeAll(context.Background(), id)
+	found, err := t.describeAll(context.Background(), id)
 	if len(found) == 0 {
 		return chat.Conversation{}, cmp.Or[error](err, gone)
 	}
 	return found[0], nil
 }
 
-func (e *Engine) describeAll(ctx context.Context, pattern string) ([]chat.Conversation, error) {
-	projects := filepath.Join(e.configFolder(), "projects")
+func (t *Transcripts) describeAll(ctx context.Context, pattern string) ([]chat.Conversation, error) {
+	projects := filepath.Join(ConfigFolder(t.Host), "projects")
 	if _, err := os.ReadDir(projects); err != nil && !os.IsNotExist(err) {
-		return nil, chat.Refuse("Asides can't read %s's sessions: %v.", name, err)
+		return nil, chat.Refuse("Asides can't read Claude Code's sessions: %v.", err)
 	}
-	paths := glob(projects, "*/"+pattern+".jsonl")
+	paths := Glob(projects, "*/"+pattern+".jsonl")
 	found := make([]chat.Conversation, len(paths))
 	var readers errgroup.Group
 	readers.SetLimit(min(4, runtime.NumCPU()))
@@ -173,7 +174,7 @@ func (l *labels) take(e entry) {
 		l.generated = e["aiTitle"].Str
 	case "summary":
 		// The CLI stored the error in place of a summary that it failed to get.
-		if text := e["summary"].Str; !hasAnyPrefix(text, "API Error", "Invalid API key") {
+		if text := e["summary"].Str; !wire.HasAnyPrefix(text, "API Error", "Invalid API key") {
 			l.summaries = append(l.summaries, summary{text, e["leafUuid"].Str})
 		}
 	case "relocated":
@@ -183,12 +184,12 @@ func (l *labels) take(e entry) {
 
 // OpenElsewhere implements engine.Historian. Each running CLI keeps a file that names its
 // conversation, and one that was killed leaves it behind.
-func (e *Engine) OpenElsewhere(conversationID string) bool {
-	for _, path := range glob(e.configFolder(), "sessions/*.json") {
+func (t *Transcripts) OpenElsewhere(conversationID string) bool {
+	for _, path := range Glob(ConfigFolder(t.Host), "sessions/*.json") {
 		data, _ := os.ReadFile(path) // It goes when its CLI ends.
 		about := gjson.ParseBytes(data)
 		if about.Get("sessionId").Str == conversationID &&
-			e.Host.Foreign(int32(about.Get("pid").Int()), time.UnixMilli(about.Get("startedAt").Int())) {
+			t.Host.Foreign(int32(about.Get("pid").Int()), time.UnixMilli(about.Get("startedAt").Int())) {
 			return true
 		}
 	}

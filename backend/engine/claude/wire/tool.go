@@ -1,4 +1,4 @@
-package claude
+package wire
 
 import (
 	"cmp"
@@ -11,10 +11,11 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-const subjectLength = 200
+// SubjectLength is the most characters in a call's subject.
+const SubjectLength = 200
 
-// toolOf describes a call made in a folder.
-func toolOf(name string, input gjson.Result, folder string) chat.Tool {
+// ToolOf describes a call made in a folder.
+func ToolOf(name string, input gjson.Result, folder string) chat.Tool {
 	field := func(key string) string { return input.Get(key).Str }
 	path := within(folder, cmp.Or(field("file_path"), field("notebook_path")))
 	tool := chat.Tool{Name: name, Kind: chat.EditTool, Subject: path}
@@ -57,7 +58,7 @@ func toolOf(name string, input gjson.Result, folder string) chat.Tool {
 			tool.Source, tool.Title, _ = strings.Cut(qualified, "__")
 		}
 	}
-	tool.Subject = chat.Headline(tool.Subject, subjectLength)
+	tool.Subject = chat.Headline(tool.Subject, SubjectLength)
 	return tool
 }
 
@@ -75,8 +76,8 @@ func questionsOf(input gjson.Result) (questions []chat.Question) {
 	return questions
 }
 
-// answersOf reads the user's answers from the result of a question.
-func answersOf(result gjson.Result) map[string]string {
+// AnswersOf reads the user's answers from the result of a question.
+func AnswersOf(result gjson.Result) map[string]string {
 	answers := map[string]string{}
 	for question, answer := range result.Get("answers").Map() {
 		answers[strings.Clone(question)] = strings.Clone(answer.String())
@@ -92,15 +93,8 @@ func within(folder, path string) string {
 	return path
 }
 
-func absolute(folder, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(folder, path)
-}
-
-// outputOf is the text of a tool result. An image is named, never carried.
-func outputOf(content gjson.Result) string {
+// OutputOf is the text of a tool result. An image is named, never carried.
+func OutputOf(content gjson.Result) string {
 	var parts []string
 	for _, block := range content.Array() {
 		switch kind := block.Get("type").Str; {
@@ -116,13 +110,13 @@ func outputOf(content gjson.Result) string {
 	return strings.TrimSuffix(strings.TrimPrefix(output, "<tool_use_error>"), "</tool_use_error>")
 }
 
-// editsOf is the diff that an edit really made, with its line numbers, if the result has one.
-func editsOf(result gjson.Result, folder string) []chat.Edit {
+// EditsOf is the diff that an edit really made, with its line numbers, if the result has one.
+func EditsOf(result gjson.Result, folder string) []chat.Edit {
 	var patch strings.Builder
 	for _, hunk := range result.Get("structuredPatch").Array() {
 		at := func(key string) int64 { return hunk.Get(key).Int() }
 		fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n%s\n", at("oldStart"), at("oldLines"), at("newStart"), at("newLines"),
-			strings.Join(stringsOf(hunk.Get("lines")), "\n"))
+			strings.Join(StringsOf(hunk.Get("lines")), "\n"))
 	}
 	if patch.Len() == 0 {
 		return nil

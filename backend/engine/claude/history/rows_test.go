@@ -1,4 +1,4 @@
-package claude
+package history
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/engine/child"
+	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
 // with adds fields to each line.
@@ -50,7 +51,7 @@ func story(rows []chat.Message) string {
 func wantStories(t *testing.T, cases map[string][2]string) {
 	t.Helper()
 	for name, c := range cases {
-		rows, _ := recountAll(t, []byte(opening+c[0]), engine.Reading{})
+		rows, _ := readAll(t, []byte(opening+c[0]), engine.Reading{})
 		if got := strings.TrimPrefix(story(rows), "operator:hi|agent:hello|"); got != c[1] {
 			t.Errorf("%s is told as\n%s, want\n%s", name, got, c[1])
 		}
@@ -117,7 +118,7 @@ func TestDeniedStoppedAndFailedCallsAreToldApart(t *testing.T) {
 	wantStories(t, map[string][2]string{
 		"in a terminal": {ends(rejected + "To tell you how to proceed, the user said:\nuse make\ninstead"), "[Bash denied use make\ninstead]"},
 		"with no word":  {ends(rejected + "STOP what you are doing."), "[Bash denied ]"},
-		"in Asides":     {ends(deniedPlan + " Too long"), "[Bash denied Too long]"},
+		"in Asides":     {ends(wire.DeniedPlan + " Too long"), "[Bash denied Too long]"},
 		"stopped":       {ends("[Request interrupted by user for tool use]"), "[Bash stopped [Request interrupted by user for tool use]]"},
 		"failed":        {ends("Exit code 1"), "[Bash failed Exit code 1]"},
 	})
@@ -138,7 +139,7 @@ func TestSubagentsOfOlderVersionsAreNested(t *testing.T) {
 		t.Fatal(err)
 	}
 	var rows []chat.Message
-	_, err := New(Config{Host: child.NewHost(nil)}).Recount(t.Context(), engine.Reading{
+	_, err := transcriptsOn(child.NewHost(nil)).ReadNew(t.Context(), engine.Reading{
 		Path: path, Progress: func(float64) {},
 		Row: func(row chat.Message, _ []chat.File) error { rows = append(rows, row); return nil },
 	})
