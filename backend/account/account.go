@@ -75,7 +75,7 @@ func (r *Registry) locate(providerID string) (account Account, path string, err 
 	}
 	account = Account{Provider: p, Stamp: fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())}
 	if p.Vendor != nil {
-		// The key is no part of it: a stamp is stored, and the relay takes up a new key by itself.
+		// The key is left out, since a stamp is stored. The relay looks the key up for each request anyway.
 		settings, _ := json.Marshal(settingsOf(p)) // Prices that have passed their check always encode.
 		account.Stamp += string(settings)
 		err = r.checkVendor(p, edit)
@@ -99,9 +99,9 @@ func (r *Registry) Open(providerID string) (Account, error) {
 	case config.Vendor == nil:
 		account.Engine = claude.New(claude.Config{Host: r.host, Path: path, Scratch: r.scratch})
 	default:
-		var env map[string]string
-		env, err = r.redirect(account.Provider)
-		account.Engine = vendorEngine{claude.New(claude.Config{Host: r.host, Path: path, Scratch: r.scratch, Env: env, ForeignPrices: true})}
+		var vendor *claude.Vendor
+		vendor, err = r.redirect(account.Provider)
+		account.Engine = claude.New(claude.Config{Host: r.host, Path: path, Scratch: r.scratch, Vendor: vendor})
 	}
 	return account, err
 }
@@ -164,7 +164,7 @@ func (r *Registry) catalog(providerID, folder string, life time.Duration) (chat.
 	}
 	r.mu.Unlock()
 	catalog, err := entry.read()
-	// The user may be mending it now, so the next call looks again.
+	// A failure is not kept: the user may be signing in or installing right now.
 	if err != nil || catalog.SignIn != "" {
 		r.mu.Lock()
 		delete(r.catalogs, key)

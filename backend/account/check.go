@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,7 +14,8 @@ import (
 
 // checked tidies settings as they were typed, or refuses them.
 func (s VendorSettings) checked() (tidy VendorSettings, err error) {
-	if tidy.Endpoint, err = checkEndpoint(s.Endpoint); err != nil {
+	tidy.Endpoint, err = checkEndpoint(s.Endpoint)
+	if err != nil {
 		return tidy, err
 	}
 	if len(s.Models) == 0 {
@@ -23,7 +25,7 @@ func (s VendorSettings) checked() (tidy VendorSettings, err error) {
 	for _, model := range s.Models {
 		model.ID = strings.TrimSpace(model.ID)
 		model.Name = cmp.Or(strings.TrimSpace(model.Name), model.ID)
-		if model.ID == "" || len(model.ID) > 200 || strings.ContainsFunc(model.ID, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		if !isModelID(model.ID) {
 			return tidy, chat.Refuse("Each model needs its id as the vendor writes it, with no spaces.")
 		}
 		if seen[strings.ToLower(model.ID)] {
@@ -38,9 +40,17 @@ func (s VendorSettings) checked() (tidy VendorSettings, err error) {
 	return tidy, nil
 }
 
-func plausible(r provider.Rate) bool {
-	return min(r.Input, r.CacheRead, r.CacheWrite, r.CacheWriteHour, r.Output) >= 0 && (r.LongAbove == 0 || r.LongFactor >= 1) &&
-		max(r.Input, r.CacheRead, r.CacheWrite, r.CacheWriteHour, r.Output, r.LongFactor) <= 10_000
+func isModelID(id string) bool {
+	blank := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	return id != "" && len(id) <= 200 && !strings.ContainsFunc(id, blank)
+}
+
+func plausible(rate provider.Rate) bool {
+	prices := []float64{rate.Input, rate.CacheRead, rate.CacheWrite, rate.CacheWriteHour, rate.Output}
+	if rate.LongAbove != 0 && rate.LongFactor < 1 {
+		return false
+	}
+	return slices.Min(prices) >= 0 && max(slices.Max(prices), rate.LongFactor) <= 10_000
 }
 
 // checkEndpoint takes a base address, or the full one that vendors' pages often show.

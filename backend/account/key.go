@@ -96,7 +96,7 @@ func CheckKeyring() error {
 	}
 }
 
-// isKey admits what can stand in an HTTP header.
+// isKey reports whether a key can be put in an HTTP header.
 func isKey(key string) bool {
 	return !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
 }
@@ -105,7 +105,8 @@ func (r *Registry) keySource(p provider.Provider, edit edits) (source, variable 
 	variable = p.Vendor.KeyVariables[0]
 	for _, name := range p.Vendor.KeyVariables {
 		if strings.TrimSpace(r.host.Getenv(name)) != "" {
-			source, variable = fromEnvironment, name
+			source = fromEnvironment
+			variable = name
 			break
 		}
 	}
@@ -150,7 +151,8 @@ func (r *Registry) key(p provider.Provider, edit edits) (string, error) {
 	key, err := r.keys.get(entryOf(p.ID, p.Vendor.Endpoint))
 	if errors.Is(err, keyring.ErrNotFound) || err == nil && key == "" {
 		return "", needsSetup("The %s key is no longer in the system keyring. Add it again in Settings → Accounts.", p.Name)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", needsSetup("The %s key can't be read from the system keyring (%v). Unlock the keyring and try again.", p.Name, err)
 	}
 	return key, nil

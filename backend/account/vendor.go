@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/claude"
 	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/provider"
 )
@@ -32,7 +33,7 @@ type VendorSettings struct {
 type edits struct {
 	Endpoint string           `json:"endpoint,omitempty"`
 	Models   []provider.Model `json:"models,omitempty"`
-	// InKeyring spares everyone else a keyring prompt.
+	// InKeyring says that a key was saved. Without it the keyring is never opened, which could prompt the user.
 	InKeyring bool `json:"inKeyring,omitempty"`
 	// WithholdVariable is set when the endpoint moves to another server, until the user lets the key in the environment follow.
 	WithholdVariable bool `json:"withholdVariable,omitempty"`
@@ -125,7 +126,8 @@ func (r *Registry) SaveVendor(vendorID string, settings VendorSettings, key stri
 	if err != nil {
 		return err
 	}
-	if settings, err = settings.checked(); err != nil {
+	settings, err = settings.checked()
+	if err != nil {
 		return err
 	}
 	builtIn, _ := provider.Find(vendorID)
@@ -136,22 +138,29 @@ func (r *Registry) SaveVendor(vendorID string, settings VendorSettings, key stri
 	if !reflect.DeepEqual(settings.Models, builtIn.Models) {
 		edit.Models = settings.Models
 	}
-	from, to := entryOf(vendorID, was.Vendor.Endpoint), entryOf(vendorID, settings.Endpoint)
-	atHome := to == entryOf(vendorID, builtIn.Vendor.Endpoint) || was.Vendor.Endpoint == ""
-	edit.WithholdVariable = !atHome && (old.WithholdVariable || from != to)
-	moved := old.InKeyring && from != to
-	if key = strings.TrimSpace(key); key != "" {
-		if err := r.keys.save(to, key, was); err != nil {
+	oldEntry := entryOf(vendorID, was.Vendor.Endpoint)
+	newEntry := entryOf(vendorID, settings.Endpoint)
+	serverChanged := oldEntry != newEntry
+	// The key in the environment is meant for the vendor's own server, or for a custom endpoint's first one.
+	variableIsMeant := newEntry == entryOf(vendorID, builtIn.Vendor.Endpoint) || was.Vendor.Endpoint == ""
+	edit.WithholdVariable = !variableIsMeant && (old.WithholdVariable || serverChanged)
+	savedKeyIsStale := old.InKeyring && serverChanged
+	key = strings.TrimSpace(key)
+	if key == "" && savedKeyIsStale {
+		return chat.Refuse("The saved key was given for %s, and goes nowhere else. Enter the key for the new endpoint, or remove the saved one first.", originOf(was.Vendor.Endpoint))
+	}
+	if key != "" {
+		if err := r.keys.save(newEntry, key, was); err != nil {
 			return err
 		}
 		edit.InKeyring = true
-	} else if moved {
-		return chat.Refuse("The saved key was given for %s, and goes nowhere else. Enter the key for the new endpoint, or remove the saved one first.", originOf(was.Vendor.Endpoint))
 	}
-	if err := r.saveEdits(vendorID, edit); err != nil || !moved {
+	if err := r.saveEdits(vendorID, edit); err != nil {
 		return err
 	}
-	fault.Note("remove a replaced key", r.keys.remove(from))
+	if savedKeyIsStale {
+		fault.Note("remove a replaced key", r.keys.remove(oldEntry))
+	}
 	return nil
 }
 
@@ -198,6 +207,5 @@ func (r *Registry) TestVendor(vendorID string) error {
 	if err := r.checkVendor(p, edit); err != nil {
 		return err
 	}
-	// The Claude binary takes this suffix off too.
-	return r.relay.Probe(r.ctx, p.ID, strings.TrimSuffix(p.Models[0].ID, "[1m]"))
+	return r.relay.Probe(r.ctx, p.ID, claude.RequestedModel(p.Models[0].ID))
 }

@@ -173,7 +173,7 @@ func (a *aside) ask(forked *waitingFork, input engine.Input) error {
 	defer a.count()
 	question := engine.Question{Preamble: a.plan.preamble.texts(), CacheFor: a.plan.cacheFor, Input: input}
 	wanted := a.meter.limit
-	if forked.limit >= min(wanted, ordinaryAnswer) && a.meter.near(forked.limit, wanted) {
+	if forked.limit >= min(wanted, ordinaryAnswer) && a.meter.closeEnough(forked.limit, wanted) {
 		a.meter.limit = forked.limit
 		return fork.Ask(question)
 	}

@@ -64,14 +64,14 @@ func (n *cacheNotes) save(name string, value any) {
 	n.feed.Report("remember what is cached", n.store.SavePreference(name, value))
 }
 
-// missing reports whether a provider's last fork missed the cache. An upgrade changes the stamp, and so forgives that.
-func (n *cacheNotes) missing(ready account.Account) bool {
+// lastForkMissed reports whether a provider's last fork missed the cache. An upgrade changes the stamp, which clears the record.
+func (n *cacheNotes) lastForkMissed(ready account.Account) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.misses[ready.ID] == ready.Stamp
 }
 
-func (n *cacheNotes) setMissing(ready account.Account, missed bool) {
+func (n *cacheNotes) noteHitOrMiss(ready account.Account, missed bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	before := maps.Clone(n.misses)

@@ -101,19 +101,24 @@ func (p priceInputs) rate() *provider.Rate {
 // inForkTokens is the context as the fork's model counts it.
 func (p priceInputs) inForkTokens() chat.Context {
 	c := p.context
-	usual, forks := provider.TokenScale(cmp.Or(c.Setup.Model, p.model.ID)), provider.TokenScale(p.model.ID)
-	c.Scale = cmp.Or(c.Scale, usual)
-	if p.otherModel {
-		convert := func(tokens int) int { return int(math.Round(float64(tokens) * forks / usual)) }
-		uncounted := c.Fresh - c.Counted
-		c.Sent, c.Base, c.Counted, c.Scale = convert(c.Sent), convert(c.Base), convert(c.Counted), c.Scale*forks/usual
-		c.Fresh = c.Counted + uncounted
+	mainScale := provider.TokenScale(cmp.Or(c.Setup.Model, p.model.ID))
+	c.Scale = cmp.Or(c.Scale, mainScale)
+	if !p.otherModel {
+		return c
 	}
+	forkScale := provider.TokenScale(p.model.ID)
+	convert := func(tokens int) int { return int(math.Round(float64(tokens) * forkScale / mainScale)) }
+	uncounted := c.Fresh - c.Counted
+	c.Sent = convert(c.Sent)
+	c.Base = convert(c.Base)
+	c.Counted = convert(c.Counted)
+	c.Fresh = c.Counted + uncounted
+	c.Scale = c.Scale * forkScale / mainScale
 	return c
 }
 
-// unfamiliar sizes text that may be denser than the conversation has been, such as a file or a tool's output.
-func (p priceInputs) unfamiliar(standard int) int {
+// denseTokens converts standard tokens for text that may be denser than the conversation, such as a file or a tool's output.
+func (p priceInputs) denseTokens(standard int) int {
 	scale := max(p.inForkTokens().Scale, provider.TokenScale(p.model.ID))
 	return int(math.Ceil(float64(standard) * scale))
 }
@@ -128,13 +133,18 @@ func (s sizes) total() int { return s.conversation + s.earlier + s.question }
 
 func (p priceInputs) sizes() sizes {
 	c := p.inForkTokens()
-	s := sizes{earlier: c.Scaled(p.earlier), question: p.unfamiliar(p.question) + p.media}
-	s.conversation, s.cached = c.Tokens()+c.Scaled(framingTokens), c.Sent
+	s := sizes{
+		conversation: c.Tokens() + c.Scaled(framingTokens),
+		cached:       c.Sent,
+		earlier:      c.Scaled(p.earlier),
+		question:     p.denseTokens(p.question) + p.media,
+	}
 	if c.Sent == 0 {
 		s.conversation += c.Overhead()
 	}
 	if p.cached.Tokens > 0 {
-		s.conversation, s.cached = p.cached.Tokens+p.cached.Rest, p.cached.Tokens
+		s.conversation = p.cached.Tokens + p.cached.Rest
+		s.cached = p.cached.Tokens
 	}
 	return s
 }
@@ -142,7 +152,8 @@ func (p priceInputs) sizes() sizes {
 // usage is a request of a size, of which so much is read from the cache. The rest is written to it, at the
 // dearer rate, unless the provider is known not to cache.
 func (p priceInputs) usage(total, read int) chat.Usage {
-	c, rest := p.context, total-read
+	c := p.context
+	rest := total - read
 	switch {
 	case c.CacheSeconds >= 3600, c.Sent == 0 && c.Setup.Subscription:
 		return chat.Usage{CacheRead: read, CacheWriteHour: rest}
@@ -157,9 +168,11 @@ func (p priceInputs) price() (chat.Estimate, chat.Usage) {
 	state, reason := p.cacheState()
 	size := p.sizes()
 	estimate := chat.Estimate{Tokens: size.total(), Reason: reason, Subscription: p.context.Setup.Subscription}
-	fromCache, input := p.usage(size.total(), size.cached), p.usage(size.total(), 0)
+	fromCache := p.usage(size.total(), size.cached)
+	input := p.usage(size.total(), 0)
 	if state == warm {
-		input, estimate.WarmUntil = fromCache, p.cacheEnds().Add(-cacheMargin).UnixMilli()
+		input = fromCache
+		estimate.WarmUntil = p.cacheEnds().Add(-cacheMargin).UnixMilli()
 	}
 	rate := p.rate()
 	if rate == nil {
@@ -170,8 +183,10 @@ func (p priceInputs) price() (chat.Estimate, chat.Usage) {
 	if state == unsure {
 		estimate.LowUSD = new(rate.Cost(fromCache))
 	}
-	earlier, question := rate.Cost(p.usage(size.earlier, 0)), rate.Cost(p.usage(size.question, 0))
-	switch conversation := usd - earlier - question; {
+	earlier := rate.Cost(p.usage(size.earlier, 0))
+	question := rate.Cost(p.usage(size.question, 0))
+	conversation := usd - earlier - question
+	switch {
 	case earlier > conversation && earlier >= question:
 		estimate.Mostly = "the earlier asides"
 	case question > conversation:
@@ -181,10 +196,12 @@ func (p priceInputs) price() (chat.Estimate, chat.Usage) {
 }
 
 // cheaper finds the best of the other models whose window takes the request and whose price fits the cap.
-// Price stands for quality.
+// The dearest of them is taken to be the best.
 func (p priceInputs) cheaper(models []provider.Model, capUSD float64) (best provider.Model, price float64, found bool) {
 	current := p.model
-	p.otherModel, p.byCommand, p.cached = true, false, cachedPrefix{}
+	p.otherModel = true
+	p.byCommand = false
+	p.cached = cachedPrefix{}
 	for _, model := range models {
 		p.model = model
 		estimate, _ := p.price()
@@ -192,17 +209,21 @@ func (p priceInputs) cheaper(models []provider.Model, capUSD float64) (best prov
 			continue
 		}
 		if *estimate.USD <= capUSD && (!found || model.Rate.Input > best.Rate.Input) {
-			best, price, found = model, *estimate.USD, true
+			best = model
+			price = *estimate.USD
+			found = true
 		}
 	}
 	return best, price, found
 }
 
-// judgeCache compares a first response with its estimate, by which so many tokens may have been cached.
-// A miss needs both signs, since either count alone may have been estimated badly.
+// judgeCache compares a first response with its estimate. cached is how many tokens may have been in the cache.
+// A miss needs both too little read and too much paid in full, since either count alone may have been estimated badly.
 func judgeCache(cached int, expected, actual chat.Usage) (hit, missed bool) {
 	slack := cached / 5
+	if cached > 0 && actual.CacheRead >= cached-slack {
+		return true, false
+	}
 	uncached := func(u chat.Usage) int { return u.Prompt() - u.CacheRead }
-	hit = cached > 0 && actual.CacheRead >= cached-slack
-	return hit, !hit && expected.CacheRead > 0 && uncached(actual) > uncached(expected)+slack
+	return false, expected.CacheRead > 0 && uncached(actual) > uncached(expected)+slack
 }

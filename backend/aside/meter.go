@@ -13,8 +13,8 @@ import (
 const (
 	// ordinaryAnswer is what the first response may always write.
 	ordinaryAnswer = 2048
-	// surelyLonger is an estimate that no ordinary answer reaches.
-	surelyLonger = 2400
+	// pastOrdinaryAnswer is an estimated size at which a response is surely longer than that.
+	pastOrdinaryAnswer = 2400
 	// shortestAnswer is the least room that makes a further request worth its price.
 	shortestAnswer = 200
 	// laterAnswer is the highest bound after the first request. The engine passes those on unchecked, and every model takes this one.
@@ -23,12 +23,12 @@ const (
 
 // Shares of the ceiling.
 const (
-	// aim is where a response's bound is put. Past the ceiling, the engine's own budget keeps it from asking the model to go on.
-	aim = 1.04
-	// tolerance is how far a bound may be off before it is changed, which takes a little time.
-	tolerance = 0.02
-	// worst is the most that is put at risk, but for the first response's ordinary answer.
-	worst = 1.08
+	// aimedShare is where a response's bound is put. Past the ceiling, the engine's own budget keeps it from asking the model to go on.
+	aimedShare = 1.04
+	// toleratedShare is how far a bound may be off before it is changed, which takes a little time.
+	toleratedShare = 0.02
+	// worstShare is the most that an aside may cost, unless its first response is only an ordinary answer.
+	worstShare = 1.08
 )
 
 // attempts is how many responses the engine runs together when each is truncated.
@@ -107,11 +107,11 @@ func (m *meter) outputPrice() float64 {
 // goingOnCost is the price of asking the model to go on from a response with this input and output.
 func (m *meter) goingOnCost(input chat.Usage, output int) float64 {
 	input.Output = output
-	return m.rate.Cost(following(input))
+	return m.rate.Cost(inputAfter(input))
 }
 
-// room is the output that keeps the next request within a share of the ceiling; 0 if its input alone is too much.
-func (m *meter) room(share float64) int {
+// outputWithin is the output that keeps the next request within a share of the ceiling; 0 if its input alone is too much.
+func (m *meter) outputWithin(share float64) int {
 	left := share*m.ceiling - m.needed()
 	if left <= 0 {
 		return 0
@@ -120,15 +120,15 @@ func (m *meter) room(share float64) int {
 }
 
 // affordsMore reports whether a further request is worth making.
-func (m *meter) affordsMore() bool { return !m.capped() || m.room(1) >= shortestAnswer }
+func (m *meter) affordsMore() bool { return !m.capped() || m.outputWithin(1) >= shortestAnswer }
 
 // limitWithin is the bound for the next request, if the engine takes none above longest.
 func (m *meter) limitWithin(longest int) int {
-	limit := m.room(min(worst, aim+m.margin/m.ceiling))
+	limit := m.outputWithin(min(worstShare, aimedShare+m.margin/m.ceiling))
 	// A response that ends below the ceiling is carried on, and is read again for that.
 	responses, rereads := 1.0, 1.0
 	switch {
-	case m.margin > (worst-1)*m.ceiling:
+	case m.margin > (worstShare-1)*m.ceiling:
 		// The input is too uncertain to be sure that the response will pass the ceiling.
 		responses, rereads = attempts, attempts-1
 	case limit <= longest:
@@ -136,7 +136,7 @@ func (m *meter) limitWithin(longest int) int {
 	}
 	return sort.Search(longest, func(output int) bool {
 		output++
-		return m.needed()+responses*float64(output)*m.outputPrice()+rereads*m.goingOnCost(m.next, output) > aim*m.ceiling
+		return m.needed()+responses*float64(output)*m.outputPrice()+rereads*m.goingOnCost(m.next, output) > aimedShare*m.ceiling
 	})
 }
 
@@ -148,9 +148,9 @@ func (m *meter) admittedLimit() int {
 
 // unaskedLimit is the bound for a request that carries on from a response, should that reach its own bound.
 func (m *meter) unaskedLimit(response chat.Usage) int {
-	left := aim*m.ceiling - m.costAtLimit(response) - m.goingOnCost(response, m.currentLimit)
-	// A response that is cut off early gets a short one first, whose own successor has all the room.
-	least := tolerance * m.ceiling
+	left := aimedShare*m.ceiling - m.costAtLimit(response) - m.goingOnCost(response, m.currentLimit)
+	// If the response is cut off early, this bound is too low. The next response is then short, and the one after it gets the rest.
+	least := toleratedShare * m.ceiling
 	return min(m.longest, laterAnswer, max(1, int(min(max(left, least)/m.outputPrice(), math.MaxInt32))))
 }
 
@@ -170,16 +170,18 @@ func (m *meter) mustHold(response chat.Usage) bool {
 		rewrite = m.rate.Cost(chat.Usage{CacheWrite: response.CacheWrite, CacheWriteHour: response.CacheWriteHour})
 	}
 	stoppedByBudget := atLimit >= m.ceiling
-	return cutOffNow+rewrite > aim*m.ceiling || !stoppedByBudget && truncated+rewrite > aim*m.ceiling
+	tooDearIfCutOff := cutOffNow+rewrite > aimedShare*m.ceiling
+	tooDearIfTruncated := !stoppedByBudget && truncated+rewrite > aimedShare*m.ceiling
+	return tooDearIfCutOff || tooDearIfTruncated
 }
 
-// near reports whether a bound will do in place of the one that is wanted.
-func (m *meter) near(limit, wanted int) bool {
+// closeEnough reports whether a bound will do in place of the one that is wanted.
+func (m *meter) closeEnough(limit, wanted int) bool {
 	if !m.capped() {
 		return true
 	}
 	gap := math.Abs(float64(limit - wanted))
-	return gap*m.outputPrice() <= tolerance*m.ceiling && gap <= float64(wanted)/4
+	return gap*m.outputPrice() <= toleratedShare*m.ceiling && gap <= float64(wanted)/4
 }
 
 // record takes in a response's cost so far, and returns what that adds.
@@ -193,12 +195,13 @@ func (m *meter) record(billed engine.Billed, usd float64) (added float64) {
 		m.ownResponses++
 		m.awaited = false
 		m.currentLimit = m.limit
-		// An input that is not read from the cache now was not written to it unseen.
+		// Had the unanswered request been billed, it would have filled the cache. This one missed the cache, so it was not.
 		if billed.Usage.CacheRead < m.next.CacheRead/2 {
 			m.forUnanswered = 0
 		}
 	}
-	m.next, m.margin = following(billed.Usage), 0
+	m.next = inputAfter(billed.Usage)
+	m.margin = 0
 	return usd - before.usd
 }
 
@@ -210,8 +213,8 @@ func (m *meter) expectedFromCache(response engine.Billed) int {
 	return m.next.CacheRead
 }
 
-// following is the input of a request that adds only its response to the one before.
-func following(last chat.Usage) chat.Usage {
+// inputAfter is the input of a request that adds only its response to the one before.
+func inputAfter(last chat.Usage) chat.Usage {
 	cached := last.Prompt() - last.Input
 	switch {
 	case cached == 0:
@@ -258,7 +261,7 @@ func (m *meter) noteUnanswered() {
 	m.unanswered++
 	if m.capped() && m.forUnanswered == 0 {
 		m.forUnanswered = m.rate.Cost(m.next)
-		m.next = following(m.next)
+		m.next = inputAfter(m.next)
 	}
 }
 
@@ -277,7 +280,8 @@ func (m *meter) brokeTooOften() bool {
 func (m *meter) estimated(completed bool) bool {
 	for _, response := range m.responses {
 		// A subagent's output is counted when the aside completes.
-		if response.Estimated || response.Side && !completed && !m.capped() {
+		uncountedSubagent := response.Side && !completed && !m.capped()
+		if response.Estimated || uncountedSubagent {
 			return true
 		}
 	}
@@ -294,19 +298,20 @@ func (m *meter) mustStop(response engine.Billed) bool {
 		return m.held || m.committed() >= m.ceiling
 	case response.CutOff:
 		return m.held || !m.affordsMore()
-	case response.Finished, m.owedOrdinaryAnswer(response):
+	case response.Finished, m.withinOrdinaryAnswer(response):
 		return false
 	}
 	return m.streamMustBeCut(response)
 }
 
-func (m *meter) owedOrdinaryAnswer(response engine.Billed) bool {
-	boundDoesIt := m.currentLimit > 0 && m.currentLimit <= surelyLonger
-	return m.ownResponses == 1 && (boundDoesIt || response.Usage.Output < surelyLonger)
+// withinOrdinaryAnswer reports whether this is the first response, and no longer than it may always be.
+func (m *meter) withinOrdinaryAnswer(response engine.Billed) bool {
+	boundKeepsItShort := m.currentLimit > 0 && m.currentLimit <= pastOrdinaryAnswer
+	return m.ownResponses == 1 && (boundKeepsItShort || response.Usage.Output < pastOrdinaryAnswer)
 }
 
 // streamMustBeCut leaves a response to its bound where that is safe, since the service then counts it exactly.
 func (m *meter) streamMustBeCut(response engine.Billed) bool {
-	boundIsSafe := m.currentLimit > 0 && m.costAtLimit(response.Usage) <= worst*m.ceiling
+	boundIsSafe := m.currentLimit > 0 && m.costAtLimit(response.Usage) <= worstShare*m.ceiling
 	return !boundIsSafe && m.committed() >= m.ceiling
 }

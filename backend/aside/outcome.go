@@ -44,16 +44,20 @@ func outcomeOf(end ending) outcome {
 		}
 		reason = cmp.Or(end.remark, "The model gave no answer.")
 	case engine.OverBudget:
-		reason, result.higherCap, result.err = end.capReason(), end.higherCap(), end.capRefusal()
+		reason = end.capReason()
+		result.higherCap = end.higherCap()
+		result.err = end.capRefusal()
 	case engine.Refused:
 		result.err = chat.Refuse("%s", reason)
 	}
 	if end.answered {
-		result.state, result.err = chat.Done, nil
+		result.state = chat.Done
+		result.err = nil
 		result.remark = strings.TrimSpace("The aside hit a snag, but the answer above was kept. " + reason)
 		return result
 	}
-	result.state, result.err = chat.Failed, cmp.Or(result.err, errors.New(reason))
+	result.state = chat.Failed
+	result.err = cmp.Or(result.err, errors.New(reason))
 	result.remark = strings.TrimSpace("The aside couldn't be completed. " + reason)
 	return result
 }
@@ -66,7 +70,7 @@ func (e ending) capReason() string {
 		chat.DollarsBeside(e.spent, e.ceiling), chat.Cap(e.ceiling))
 }
 
-// higherCap leaves the aside its whole cap again, once it has come as far as it did.
+// higherCap offers a retry with enough to get as far as this aside did, plus the whole cap.
 func (e ending) higherCap() *chat.Offer {
 	accepted := max(e.needed, e.ceiling)
 	return &chat.Offer{EstimateUSD: accepted, Label: "Retry for up to " + chat.Dollars(e.capUSD+accepted)}

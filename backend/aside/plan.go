@@ -154,7 +154,7 @@ func (p *plan) planCache(notes *cacheNotes, exchanges []exchange) {
 	fork := p.forkPlan()
 	p.setup = fingerprint(fork.Launch, fork.Note, p.session.Tip, p.context.Sent, p.context.Fresh, p.context.CachedAt,
 		p.account.Stamp, p.forker.Tools(p.session.Project), p.forker.Rules(p.session.Project))
-	p.forksMiss = notes.missing(p.account)
+	p.forksMiss = notes.lastForkMissed(p.account)
 	state, _ := p.cacheState()
 	laidOut := layOut(exchanges, p.setup, notes.prefixesAt(p.now.Add(cacheMargin)), state == warm)
 	p.preamble, p.cached = laidOut.preamble, laidOut.cached

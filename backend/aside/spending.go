@@ -45,13 +45,14 @@ func (a *aside) billed(event engine.Billed) {
 	})
 }
 
-// bound gives the fork a bound for its next request, and then calls then.
+// bound limits the output of the fork's next request, and calls then once the limit is in force.
 func (a *aside) bound(limit int, then func()) {
-	if !a.meter.held && a.meter.near(a.meter.limit, limit) {
+	if !a.meter.held && a.meter.closeEnough(a.meter.limit, limit) {
 		then()
 		return
 	}
-	a.meter.limit, a.meter.held = limit, false
+	a.meter.limit = limit
+	a.meter.held = false
 	a.fork.LimitOutput(limit, then)
 }
 
@@ -82,7 +83,7 @@ func (a *aside) paused(pause engine.Paused) {
 	// Prose makes fewer tokens than its length suggests, and logs, hashes and minified code more.
 	const lighter, denser = 0.6, 1.2
 	fewest := int(lighter * float64(a.plan.inForkTokens().Scaled(pause.Text)))
-	most := int(denser * float64(a.plan.unfamiliar(pause.Text)))
+	most := int(denser * float64(a.plan.denseTokens(pause.Text)))
 	a.meter.addResults(fewest+pause.Media, most+pause.Media)
 	if !a.meter.affordsMore() {
 		a.abort(overBudget)
@@ -110,12 +111,13 @@ func (a *aside) retrying(retry engine.Retrying) {
 
 // learnAboutCache notes from the first response what is now cached, and whether the estimate was right to count on the cache.
 func (a *aside) learnAboutCache(first engine.Billed) {
-	p, notes := a.plan, a.runner.cache
+	p := a.plan
+	notes := a.runner.cache
 	size := p.sizes()
 	hit, missed := judgeCache(size.cached, p.input, first.Usage)
 	a.report.MissedCache = missed
 	if hit || missed {
-		notes.setMissing(p.account, missed)
+		notes.noteHitOrMiss(p.account, missed)
 	}
 	if missed && p.cached.Tokens > 0 {
 		notes.forgetPrefix(p.cached.Key)
@@ -129,7 +131,8 @@ func (a *aside) learnAboutCache(first engine.Billed) {
 	case hit && first.Usage.CacheRead <= size.conversation:
 		fresh = append(fresh, cachedPrefix{Key: prefixKey(p.setup, nil), Tokens: first.Usage.CacheRead, Rest: size.conversation - size.cached, Ends: ends})
 	}
-	if usesCache := first.Usage.Input < first.Usage.Prompt()/2; usesCache && p.cacheFor > 0 {
+	usesCache := first.Usage.Input < first.Usage.Prompt()/2
+	if usesCache && p.cacheFor > 0 {
 		upToMark := max(first.Usage.CacheRead, first.Usage.Prompt()-size.question)
 		fresh = append(fresh, cachedPrefix{Key: prefixKey(p.setup, p.preamble), Blocks: p.preamble.groupIDs(), Tokens: upToMark, Ends: ends})
 	}

@@ -30,7 +30,8 @@ func (r *Runner) spawn(p plan, key string, limit int) *waitingFork {
 	w := &waitingFork{key: key, limit: limit, ready: make(chan struct{})}
 	w.close = sync.OnceFunc(func() {
 		cancel()
-		if <-w.ready; w.fork != nil {
+		<-w.ready
+		if w.fork != nil {
 			w.fork.Close(true)
 		}
 	})

@@ -16,26 +16,32 @@ const MaxLineBytes = 96_000_000
 func ReadLines(r io.Reader, limit int, visit func(line []byte, cut bool) error) error {
 	reader := bufio.NewReaderSize(r, 64<<10)
 	var long []byte
-	for cut := false; ; {
+	cut := false
+	for {
 		line, err := reader.ReadSlice('\n')
 		unfinished := errors.Is(err, bufio.ErrBufferFull)
 		if unfinished || long != nil {
-			if cut = cut || len(long)+len(line) > limit; !cut {
+			cut = cut || len(long)+len(line) > limit
+			if !cut {
 				long = append(long, line...)
 			}
 			if unfinished {
 				continue
 			}
-			line, long = long, nil
+			line = long
+			long = nil
 		}
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			if err := visit(line, cut); err != nil {
 				return err
 			}
 		}
-		if cut = false; errors.Is(err, io.EOF) {
+		cut = false
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

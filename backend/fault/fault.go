@@ -112,7 +112,10 @@ func Catch(work func() error) (err error) {
 
 // Recover runs work, and notes a panic in place of ending the app.
 func Recover(action string, work func()) {
-	Note(action, Catch(func() error { work(); return nil }))
+	Note(action, Catch(func() error {
+		work()
+		return nil
+	}))
 }
 
 // Group is a set of goroutines that their owner waits for. Each runs under Recover.

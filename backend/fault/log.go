@@ -34,7 +34,8 @@ func OpenLog(folder, version string) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700) // The app runs without a log if it must.
 	outlets.Lock()
 	defer outlets.Unlock()
-	outlets.version, outlets.file = version, &lumberjack.Logger{Filename: path, MaxSize: 1, MaxBackups: 3}
+	outlets.version = version
+	outlets.file = &lumberjack.Logger{Filename: path, MaxSize: 1, MaxBackups: 3}
 
 	// What no recover can catch, the runtime writes here as it dies.
 	dump := path + ".crash"

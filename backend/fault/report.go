@@ -24,7 +24,10 @@ func SetReports(dsn string) {
 			Dsn: dsn, Release: "asides@" + outlets.version, Environment: "production", DisableClientReports: true,
 			Integrations: func([]sentry.Integration) []sentry.Integration { return nil },
 			// The client would add the computer's name.
-			BeforeSend: func(event *sentry.Event, _ *sentry.EventHint) *sentry.Event { event.ServerName = ""; return event },
+			BeforeSend: func(event *sentry.Event, _ *sentry.EventHint) *sentry.Event {
+				event.ServerName = ""
+				return event
+			},
 		})
 	}
 	if outlets.crash != nil {

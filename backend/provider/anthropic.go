@@ -4,8 +4,8 @@ package provider
 const PricesDate = "2026-11-09"
 
 const (
-	million    = 1_000_000
-	twoHundred = 200_000
+	million            = 1_000_000
+	twoHundredThousand = 200_000
 )
 
 // anthropic derives the write prices: 1.25 times input for five minutes, twice for an hour.
@@ -14,7 +14,8 @@ func anthropic(input, read, output float64) *Rate {
 }
 
 func (r *Rate) above(tokens int, factor float64) *Rate {
-	r.LongAbove, r.LongFactor = tokens, factor
+	r.LongAbove = tokens
+	r.LongFactor = factor
 	return r
 }
 
@@ -31,15 +32,15 @@ var anthropicModels = []Model{
 	{"claude-opus-4-8", "Opus 4.8", million, anthropic(5, 0.50, 25)},
 	{"claude-opus-4-7", "Opus 4.7", million, anthropic(5, 0.50, 25)},
 	{"claude-opus-4-6", "Opus 4.6", million, anthropic(5, 0.50, 25)},
-	{"claude-opus-4-5", "Opus 4.5", twoHundred, anthropic(5, 0.50, 25)},
-	{"claude-opus-4-1", "Opus 4.1", twoHundred, anthropic(15, 1.50, 75)},
-	{"claude-opus-4", "Opus 4", twoHundred, anthropic(15, 1.50, 75)},
+	{"claude-opus-4-5", "Opus 4.5", twoHundredThousand, anthropic(5, 0.50, 25)},
+	{"claude-opus-4-1", "Opus 4.1", twoHundredThousand, anthropic(15, 1.50, 75)},
+	{"claude-opus-4", "Opus 4", twoHundredThousand, anthropic(15, 1.50, 75)},
 	{"claude-sonnet-5-6", "Sonnet 5.6", million, anthropic(2, 0.10, 10)},
 	{"claude-sonnet-5-5", "Sonnet 5.5", million, anthropic(2, 0.10, 10)},
 	{"claude-sonnet-5", "Sonnet 5", million, anthropic(2, 0.20, 10)},
 	{"claude-sonnet-4-6", "Sonnet 4.6", million, anthropic(3, 0.30, 15)},
-	{"claude-sonnet-4-5", "Sonnet 4.5", twoHundred, anthropic(3, 0.30, 15)},
-	{"claude-sonnet-4", "Sonnet 4", twoHundred, anthropic(3, 0.30, 15)},
+	{"claude-sonnet-4-5", "Sonnet 4.5", twoHundredThousand, anthropic(3, 0.30, 15)},
+	{"claude-sonnet-4", "Sonnet 4", twoHundredThousand, anthropic(3, 0.30, 15)},
 	{"claude-haiku-5-5", "Haiku 5.5", million, anthropic(0.10, 0.01, 0.50).above(100_000, 5)},
-	{"claude-haiku-4-5", "Haiku 4.5", twoHundred, anthropic(1, 0.10, 5)},
+	{"claude-haiku-4-5", "Haiku 4.5", twoHundredThousand, anthropic(1, 0.10, 5)},
 }

@@ -38,7 +38,8 @@ func (t Target) check(response *http.Response) error {
 	case status == http.StatusNotFound:
 		return chat.Refuse("%s doesn't know this model or address. Check both in Settings → Accounts. %s said: %s", t.Name, t.Name, said)
 	}
-	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	response.ContentLength = int64(len(body))
 	response.Header.Del("Content-Length")
 	return nil
 }

@@ -28,7 +28,7 @@ func (r *Relay) Probe(ctx context.Context, vendorID, model string) error {
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address+messages, bytes.NewReader(question))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address+messagesPath, bytes.NewReader(question))
 	if err != nil {
 		return err
 	}

@@ -54,13 +54,14 @@ func (r *Relay) URL(vendorID string) (address string, err error) {
 		return "", http.ErrServerClosed
 	}
 	if r.server == nil {
-		if r.server, err = loopback.Serve(r.routes.ServeHTTP, http.NotFound); err != nil {
+		r.server, err = loopback.Serve(r.routes.ServeHTTP, http.NotFound)
+		if err != nil {
 			return "", err
 		}
 	}
 	if r.tokens[vendorID] == "" {
 		r.tokens[vendorID] = "/" + rand.Text()
-		for _, path := range []string{messages, messages + "/count_tokens"} {
+		for _, path := range []string{messagesPath, messagesPath + "/count_tokens"} {
 			r.routes.HandleFunc("POST "+r.tokens[vendorID]+path, func(w http.ResponseWriter, request *http.Request) {
 				r.forward(w, request, vendorID, path)
 			})
@@ -69,10 +70,10 @@ func (r *Relay) URL(vendorID string) (address string, err error) {
 	return r.server.URL + r.tokens[vendorID], nil
 }
 
-const messages = "/v1/messages"
+const messagesPath = "/v1/messages"
 
-// passed are the only headers that a vendor is sent.
-var passed = []string{"Accept", "Content-Type", "Content-Encoding", "Anthropic-Version", "Anthropic-Beta", "User-Agent", "X-App"}
+// forwardedHeaders are the only headers that a vendor is sent.
+var forwardedHeaders = []string{"Accept", "Content-Type", "Content-Encoding", "Anthropic-Version", "Anthropic-Beta", "User-Agent", "X-App"}
 
 func (r *Relay) forward(w http.ResponseWriter, request *http.Request, vendorID, path string) {
 	target, err := r.find(vendorID)
@@ -83,10 +84,11 @@ func (r *Relay) forward(w http.ResponseWriter, request *http.Request, vendorID, 
 	proxy := httputil.ReverseProxy{
 		Transport: r.transportFor(target.Network), FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(p *httputil.ProxyRequest) {
-			p.Out.URL.Path, p.Out.URL.RawPath = path, ""
+			p.Out.URL.Path = path
+			p.Out.URL.RawPath = ""
 			p.SetURL(target.Endpoint)
 			p.Out.Header = http.Header{"Authorization": {"Bearer " + target.Key}, "X-Api-Key": {target.Key}}
-			for _, name := range passed {
+			for _, name := range forwardedHeaders {
 				if values := p.In.Header[name]; values != nil {
 					p.Out.Header[name] = values
 				}

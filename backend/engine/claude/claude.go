@@ -22,10 +22,8 @@ type Config struct {
 	Path string
 	// Scratch is a private folder for settings files.
 	Scratch string
-	// Env reaches the CLI in a way that beats the user's environment and settings.
-	Env map[string]string
-	// ForeignPrices means that the CLI does not know the models' prices, and would take them for Opus's.
-	ForeignPrices bool
+	// Vendor is nil unless the CLI is pointed at another company's models.
+	Vendor *Vendor
 }
 
 // Engine is the Claude Code CLI.

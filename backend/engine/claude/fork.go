@@ -37,7 +37,7 @@ type fork struct {
 
 // Fork implements engine.Forker.
 func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sink) (engine.Fork, error) {
-	if e.ForeignPrices && plan.Rate == nil {
+	if e.Vendor != nil && plan.Rate == nil {
 		plan.BudgetUSD = 0
 	}
 	project := cmp.Or(plan.Project, plan.Folder)
@@ -47,7 +47,7 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 	how := forkInvocation(plan, f.throwAway)
 	f.seal(plan, &how)
 	f.env = how.env
-	if e.ForeignPrices && plan.Metered() {
+	if e.Vendor != nil && plan.Metered() {
 		how.teachPrice(plan.Choices.Model, *plan.Rate)
 	}
 	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block", "timeout": hookPatienceSeconds}}
@@ -120,7 +120,7 @@ func (e *Engine) LongestOutput(model string) int {
 	switch {
 	case fixedThinking.MatchString(model):
 		return 0
-	case e.ForeignPrices:
+	case e.Vendor != nil:
 		return 32_000
 	}
 	return 128_000

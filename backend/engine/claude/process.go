@@ -58,13 +58,18 @@ func (e *Engine) newProcess(folder string, sink engine.Sink) *process {
 		engine: e, folder: folder, launch: e.Host.Start, done: make(chan struct{}),
 		awaited: map[string]func(gjson.Result, error){}, prompts: map[string]prompt{}, told: map[string]bool{},
 	}
+	if e.Vendor != nil {
+		sink = withVendorRefusals(sink)
+	}
 	p.decoder = newDecoder(folder, sink, p.request)
 	return p
 }
 
 // start runs the CLI and returns its answer to initialize. After an error nothing is left running.
 func (p *process) start(ctx context.Context, how invocation, hooks object) (gjson.Result, error) {
-	maps.Copy(how.env, p.engine.Env)
+	if vendor := p.engine.Vendor; vendor != nil {
+		maps.Copy(how.env, vendor.environment())
+	}
 	how.settings["env"] = how.env
 	settings, err := writePrivate(p.engine.Scratch, how.settings)
 	if err != nil {

@@ -126,7 +126,7 @@ func (p *process) followSettings(then func()) {
 // choiceOf is the picker's value for a model.
 func (p *process) choiceOf(id string) string {
 	at := slices.IndexFunc(p.models, func(model chat.Model) bool { return model.ID == id })
-	if at < 0 || p.engine.ForeignPrices {
+	if at < 0 || p.engine.Vendor != nil {
 		return id
 	}
 	return p.models[at].Value
