@@ -90,10 +90,8 @@ func (a *aside) noteUnfinishedRows() error {
 
 // attempt puts the question to a fork, and waits for its ending. The fork is nil if none was found.
 func (a *aside) attempt(question engine.Input) (forked *waitingFork, end engine.TurnEnded) {
-	err := fault.Catch(func() (err error) {
-		if forked, err = a.findFork(); err != nil {
-			return err
-		}
+	err := fault.Catch(func() error {
+		forked = a.findFork()
 		return a.ask(forked, question)
 	})
 	if err != nil && a.ctx.Err() == nil {
@@ -118,39 +116,6 @@ func (a *aside) dropCacheMark() {
 	defer a.mu.Unlock()
 	a.runner.cache.noteRejectedMark(a.plan.account, a.plan.cacheFor)
 	a.plan.cacheFor, a.fork, a.over = 0, nil, false
-}
-
-// findFork takes the waiting fork if it is still right, and otherwise starts one as soon as the
-// engine's transcript, which lags its stream, holds the main thread as of Send.
-func (a *aside) findFork() (*waitingFork, error) {
-	const patience = 3 * time.Minute
-	r, p := a.runner, a.plan
-	if waiting := r.prewarm.take(p.key()); waiting != nil {
-		return waiting, nil
-	}
-	a.count()
-	for tip := p.session.Tip; !p.caughtUp(tip); {
-		if time.Since(a.asked) > patience {
-			return nil, chat.Refuse("The main conversation's newest message hasn't been saved by the agent yet. Try again in a moment.")
-		}
-		select {
-		case <-a.ctx.Done():
-			return nil, a.ctx.Err()
-		case <-time.After(max(3*time.Millisecond, time.Since(a.asked)/20)):
-		}
-		latest, err := r.Feed.Session(p.session.ID)
-		if err != nil {
-			return nil, err
-		}
-		// A later entry proves an earlier one, and some are never stored.
-		if p.session = latest; p.caughtUp(latest.Tip) || p.stuck(a.asked) {
-			break
-		}
-	}
-	if p.session.ConversationID == "" {
-		return nil, errTooEarly
-	}
-	return r.spawn(p, "", a.meter.limit), nil
 }
 
 func (a *aside) ask(forked *waitingFork, input engine.Input) error {

@@ -37,7 +37,7 @@ func TestPrice(t *testing.T) {
 		"an hour's cache":     {func(p *priceInputs) { p.context.CacheSeconds, p.now = 3600, p.now.Add(30*time.Minute) }, 0.02 + 0.008, 0},
 		"an hour's, expired":  {func(p *priceInputs) { p.context.CacheSeconds, p.now = 3600, p.now.Add(time.Hour) }, 0.808, 0},
 		"no cache":            {func(p *priceInputs) { p.context.CacheSeconds, p.context.CachedAt = 0, 0 }, 0.404, 0},
-		"other tools":         {func(p *priceInputs) { p.otherTools = true }, 0.505, 0.025},
+		"other tools":         {func(p *priceInputs) { p.cacheDoubt = "tools changed" }, 0.505, 0.025},
 		"forks that miss":     {func(p *priceInputs) { p.forksMiss = true }, 0.505, 0.025},
 		"before any response": {func(p *priceInputs) { p.context = chat.Context{Fresh: 1800} }, 0.12, 0},
 		"a long-prompt tier":  {func(p *priceInputs) { p.model, p.otherModel = model("claude-haiku-5-5-20261001[1m]"), true }, 0.063125, 0},
@@ -176,7 +176,7 @@ func TestWhenTheMeterStopsAResponse(t *testing.T) {
 		"cut off with room for a retry":       {cheap, cheap, 128_000, 10_000, engine.Billed{CutOff: true}, false},
 		"cut off with none":                   {cheap, cheap, 128_000, 20_000, engine.Billed{CutOff: true}, true},
 	} {
-		m := newMeter(rate, 0.5, c.longest, c.expected)
+		m := newMeter(rate, 0.5, engine.OutputBounds{First: c.longest, Continuations: 3}, c.expected)
 		c.response.Usage = c.actual
 		c.response.Usage.Output = c.output
 		m.record(c.response, rate.Cost(c.response.Usage))

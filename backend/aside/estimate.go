@@ -22,7 +22,9 @@ type priceInputs struct {
 	earlier, question, media int
 	// These say how the fork differs from the main thread's last request. With byCommand, it was that
 	// request that departed from the session's model.
-	otherModel, byCommand, otherEffort, otherTools, advisorOff bool
+	otherModel, byCommand, otherEffort bool
+	// cacheDoubt is the engine's reason why the fork may miss the cache, if it has one.
+	cacheDoubt string
 	// forksMiss means that the provider's last fork missed a cache that should have been warm.
 	forksMiss bool
 	now       time.Time
@@ -69,10 +71,8 @@ func (p priceInputs) cacheState() (warmth, string) {
 		return unsure, "a command used another model"
 	case p.otherEffort:
 		return unsure, "effort changed"
-	case p.otherTools:
-		return unsure, "tools or CLI changed"
-	case p.advisorOff:
-		return unsure, "the advisor is off in asides"
+	case p.cacheDoubt != "":
+		return unsure, p.cacheDoubt
 	case p.forksMiss:
 		return unsure, lastMissed
 	}

@@ -17,8 +17,6 @@ const (
 	pastOrdinaryAnswer = 2400
 	// shortestAnswer is the least room that makes a further request worth its price.
 	shortestAnswer = 200
-	// laterAnswer is the highest bound after the first request. The engine passes those on unchecked, and every model takes this one.
-	laterAnswer = 32_000
 )
 
 // Shares of the ceiling.
@@ -30,9 +28,6 @@ const (
 	// worstShare is the most that an aside may cost, unless its first response is only an ordinary answer.
 	worstShare = 1.08
 )
-
-// attempts is how many responses the engine runs together when each is truncated.
-const attempts = 4
 
 // mostBreaks is how many broken requests are retried.
 const mostBreaks = 2
@@ -46,8 +41,9 @@ type meter struct {
 	// rate is nil, or ceiling 0, for an aside with no cap.
 	rate    *provider.Rate
 	ceiling float64
-	// limit is the bound that the engine has for its next request, and longest the highest that it takes. 0 means none.
-	limit, longest int
+	bounds  engine.OutputBounds
+	// limit is the bound that the engine has for its next request. 0 means none.
+	limit int
 	// next is the input that the next request is expected to carry.
 	next chat.Usage
 	// margin is the part of its price that allows for text that makes more tokens than expected.
@@ -69,10 +65,10 @@ type charge struct {
 	usd float64
 }
 
-func newMeter(rate *provider.Rate, ceiling float64, longest int, input chat.Usage) *meter {
-	m := &meter{rate: rate, ceiling: ceiling, longest: longest, next: input, responses: map[string]charge{}}
+func newMeter(rate *provider.Rate, ceiling float64, bounds engine.OutputBounds, input chat.Usage) *meter {
+	m := &meter{rate: rate, ceiling: ceiling, bounds: bounds, next: input, responses: map[string]charge{}}
 	if m.capped() {
-		m.limit = min(longest, max(ordinaryAnswer, m.limitWithin(longest)))
+		m.limit = min(bounds.First, max(ordinaryAnswer, m.limitWithin(bounds.First)))
 	}
 	return m
 }
@@ -126,11 +122,13 @@ func (m *meter) affordsMore() bool { return !m.capped() || m.outputWithin(1) >= 
 func (m *meter) limitWithin(longest int) int {
 	limit := m.outputWithin(min(worstShare, aimedShare+m.margin/m.ceiling))
 	// A response that ends below the ceiling is carried on, and is read again for that.
-	responses, rereads := 1.0, 1.0
+	responses := 1.0
+	rereads := 1.0
 	switch {
 	case m.margin > (worstShare-1)*m.ceiling:
 		// The input is too uncertain to be sure that the response will pass the ceiling.
-		responses, rereads = attempts, attempts-1
+		rereads = float64(m.bounds.Continuations)
+		responses = rereads + 1
 	case limit <= longest:
 		return limit
 	}
@@ -142,7 +140,7 @@ func (m *meter) limitWithin(longest int) int {
 
 // admittedLimit is the bound for a request that the engine has asked about.
 func (m *meter) admittedLimit() int {
-	longest := min(m.longest, laterAnswer)
+	longest := m.bounds.Later
 	return min(longest, max(shortestAnswer, m.limitWithin(longest)))
 }
 
@@ -151,7 +149,7 @@ func (m *meter) unaskedLimit(response chat.Usage) int {
 	left := aimedShare*m.ceiling - m.costAtLimit(response) - m.goingOnCost(response, m.currentLimit)
 	// If the response is cut off early, this bound is too low. The next response is then short, and the one after it gets the rest.
 	least := toleratedShare * m.ceiling
-	return min(m.longest, laterAnswer, max(1, int(min(max(left, least)/m.outputPrice(), math.MaxInt32))))
+	return min(m.bounds.Later, max(1, int(min(max(left, least)/m.outputPrice(), math.MaxInt32))))
 }
 
 // costAtLimit is what the aside will have cost if a streaming response reaches its bound.

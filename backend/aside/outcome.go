@@ -92,7 +92,7 @@ func (e ending) capRefusal() error {
 func failure(err error) engine.TurnEnded {
 	switch {
 	case errors.Is(err, engine.ErrConversationGone):
-		return engine.TurnEnded{Ending: engine.Failed, Reason: "Claude Code no longer has this conversation. " +
+		return engine.TurnEnded{Ending: engine.Failed, Reason: err.Error() + ". " +
 			"Send a regular message, which restores it from the history stored here, and then ask again."}
 	case chat.AsRefusal(err) != nil:
 		return engine.TurnEnded{Ending: engine.Refused, Reason: chat.Explain(err)}

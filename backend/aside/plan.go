@@ -24,6 +24,8 @@ type plan struct {
 	pending []string
 	// modelID is what the fork is asked to run; priceInputs.model is its entry in the price table.
 	modelID string
+	// fingerprint is the engine's, as of this plan.
+	fingerprint engine.Fingerprint
 	// preamble tells the fork of the asides that this one may follow up, and setup describes all that comes before it.
 	preamble preamble
 	setup    string
@@ -37,21 +39,21 @@ type plan struct {
 	capUSD, ceiling float64
 }
 
-var errTooEarly = chat.Refuse("There is no conversation to ask about yet. Send a regular message first, then ask your side question.")
-
 // plan starts no fork and stores nothing of the aside.
 func (r *Runner) plan(question chat.SideQuestion) (p plan, err error) {
 	if err := r.findSession(&p, question.SessionID); err != nil {
 		return p, err
 	}
-	if p.attachments, err = r.Store.Attachments(question.AttachmentIDs); err != nil {
+	p.attachments, err = r.Store.Attachments(question.AttachmentIDs)
+	if err != nil {
 		return p, err
 	}
 	recent, err := r.Store.RecentAsides(p.session.ID)
 	if err != nil {
 		return p, err
 	}
-	if p.modelID, err = r.modelOf(p.session, question.Model); err != nil {
+	p.modelID, err = r.modelOf(p.session, question.Model)
+	if err != nil {
 		return p, err
 	}
 	p.capUSD = r.Feed.Settings().AsideCostCapUSD
@@ -73,7 +75,8 @@ func (r *Runner) findSession(p *plan, sessionID string) (err error) {
 	if err := r.CatchUp(sessionID); err != nil {
 		return err
 	}
-	if p.session, err = r.Feed.Session(sessionID); err != nil {
+	p.session, err = r.Feed.Session(sessionID)
+	if err != nil {
 		return err
 	}
 	offered, err := r.Accounts.Provider(p.session.Provider)
@@ -85,9 +88,10 @@ func (r *Runner) findSession(p *plan, sessionID string) (err error) {
 	case !offered.CanFork:
 		return unsupported
 	case p.session.Context.Tokens() == 0, p.session.ConversationID == "" && p.session.Status == chat.Idle:
-		return errTooEarly
+		return engine.ErrNothingToFork
 	}
-	if _, p.account, err = r.Accounts.For(p.session, nil); err != nil {
+	_, p.account, err = r.Accounts.For(p.session, nil)
+	if err != nil {
 		return err
 	}
 	forker, canFork := p.account.Engine.(engine.Forker)
@@ -124,12 +128,14 @@ func effortDiffers(session chat.Session) bool {
 
 func (p *plan) compareWithMainThread(question chat.SideQuestion) {
 	last := p.session.Context.Setup
-	p.context, p.model, p.now = p.session.Context, p.account.Model(p.modelID), time.Now()
+	p.context = p.session.Context
+	p.model = p.account.Model(p.modelID)
+	p.now = time.Now()
 	p.otherModel = !sameModel(p.modelID, last.Model)
 	p.byCommand = question.Model == "" && p.modelID == last.SessionModel
 	p.otherEffort = effortDiffers(p.session)
-	p.otherTools = p.forker.Tools(p.session.Project) != last.Tools
-	p.advisorOff = last.Advisor && p.ceiling > 0 && p.model.Rate != nil
+	p.fingerprint = p.forker.Fingerprint(p.forkPlan())
+	p.cacheDoubt = p.fingerprint.CacheDoubt
 }
 
 func (p *plan) measureQuestion(text string) {
@@ -151,13 +157,12 @@ func (p *plan) measureQuestion(text string) {
 
 // planCache lays out the earlier asides so that the request builds on all that is cached.
 func (p *plan) planCache(notes *cacheNotes, exchanges []exchange) {
-	fork := p.forkPlan()
-	p.setup = fingerprint(fork.Launch, fork.Note, p.session.Tip, p.context.Sent, p.context.Fresh, p.context.CachedAt,
-		p.account.Stamp, p.forker.Tools(p.session.Project), p.forker.Rules(p.session.Project))
+	p.setup = keyOf(p.launch(), note, p.session.Tip, p.context.Sent, p.context.Fresh, p.context.CachedAt, p.account.Stamp, p.fingerprint.Settings)
 	p.forksMiss = notes.lastForkMissed(p.account)
 	state, _ := p.cacheState()
 	laidOut := layOut(exchanges, p.setup, notes.prefixesAt(p.now.Add(cacheMargin)), state == warm)
-	p.preamble, p.cached = laidOut.preamble, laidOut.cached
+	p.preamble = laidOut.preamble
+	p.cached = laidOut.cached
 	p.earlier = chat.Tokens(blockText(laidOut.uncached))
 	if life := p.cacheLife(); !notes.rejectsMark(p.account, life) {
 		p.cacheFor = life
@@ -190,52 +195,45 @@ func (p plan) workingFolder() string {
 	return folder
 }
 
-func (p plan) forkPlan() engine.ForkPlan {
+func (p plan) launch() engine.Launch {
 	launch := engine.Launch{
 		Folder: p.workingFolder(), Project: p.session.Project, ConversationID: p.session.ConversationID,
 		Choices: p.session.Choices, Grants: p.session.Grants,
 	}
 	launch.Choices.Model = p.modelID
-	fork := engine.ForkPlan{Launch: launch, MemoryFolder: p.context.Setup.MemoryFolder, BudgetUSD: p.ceiling, Rate: p.model.Rate, Note: note}
-	if p.advisorOff {
-		fork.Note += noAdvisor
-	}
-	return fork
+	return launch
 }
+
+func (p plan) parent() engine.Parent {
+	parent := engine.Parent{Tip: p.session.Tip, Setup: p.context.Setup}
+	if p.session.Status == chat.Idle {
+		parent.IdleSince = time.UnixMilli(p.session.UpdatedAt)
+	}
+	if p.session.RequestedAt > 0 {
+		parent.RequestedAt = time.UnixMilli(p.session.RequestedAt)
+	}
+	return parent
+}
+
+func (p plan) forkPlan() engine.ForkPlan {
+	return engine.ForkPlan{Launch: p.launch(), Parent: p.parent(), BudgetUSD: p.ceiling, Rate: p.model.Rate, Note: note}
+}
+
+// ready reports whether the fork could start without waiting for its engine.
+func (p plan) ready() bool { return p.forker.Ready(p.forkPlan()) }
 
 func (p plan) newMeter() *meter {
-	return newMeter(p.rate(), p.ceiling, p.forker.LongestOutput(p.modelID), p.input)
-}
-
-func fingerprint(parts ...any) string {
-	data, _ := json.Marshal(parts) // They are all plain data.
-	return string(data)
+	return newMeter(p.rate(), p.ceiling, p.forker.OutputBounds(p.modelID), p.input)
 }
 
 // key is equal for two plans only if a fork started for one is right for the other.
 func (p plan) key() string {
-	folder := p.session.Project
-	return fingerprint(p.session.ID, p.session.Tip, p.forkPlan(), p.account.Stamp,
-		p.forker.Stored(folder, p.session.ConversationID), p.forker.Tools(folder), p.forker.Rules(folder))
+	return keyOf(p.session.ID, p.session.Tip, p.launch(), p.ceiling, p.model.Rate, p.account.Stamp, p.fingerprint.Conversation, p.fingerprint.Settings)
 }
 
-// lag bounds how long after a turn's end the engine may still be writing its transcript.
-const lag = 2 * time.Second
-
-// caughtUp reports whether a fork started now would see the main thread up to the given entry.
-func (p plan) caughtUp(tip string) bool {
-	if p.session.Status == chat.Idle && time.Since(time.UnixMilli(p.session.UpdatedAt)) > lag {
-		return true
-	}
-	id := p.session.ConversationID
-	return id != "" && (tip == "" || p.forker.Holds(p.session.Project, id, tip))
-}
-
-// stuck reports whether a wait that began at a time is for an entry that will never be stored under
-// its id. The engine can merge a message with one of its own, or drop one that was stopped.
-func (p plan) stuck(since time.Time) bool {
-	at := p.session.RequestedAt
-	return at > 0 && min(time.Since(since), time.Since(time.UnixMilli(at))) > lag
+func keyOf(parts ...any) string {
+	data, _ := json.Marshal(parts) // They are all plain data.
+	return string(data)
 }
 
 // overCap is the refusal for a first request that costs more than the cap, with the ways past it.
@@ -259,7 +257,8 @@ func (r *Runner) overCap(p plan) error {
 		models = append(models, model)
 	}
 	if model, price, ok := p.cheaper(models, p.capUSD); ok {
-		refusal.Offer.Model, refusal.Offer.Label = model.ID, fmt.Sprintf("Ask %s for about %s", model.Name, chat.Dollars(price))
+		refusal.Offer.Model = model.ID
+		refusal.Offer.Label = fmt.Sprintf("Ask %s for about %s", model.Name, chat.Dollars(price))
 	}
 	return refusal.Opening(chat.CostCapSetting)
 }

@@ -15,9 +15,6 @@ const note = "<side-question-note>\n" +
 	"The main conversation will never see this exchange.\n" +
 	"</side-question-note>"
 
-// noAdvisor is added to the note when the cap takes the advisor away.
-const noAdvisor = "\nThe advisor is off for this side question, since its cost can't be followed. Work it out yourself."
-
 // opening begins every preamble, so that there is always a block to put the cache mark on.
 const opening = "The side question comes last. It may follow up on any earlier ones, which come first, oldest first."
 

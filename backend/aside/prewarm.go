@@ -104,7 +104,7 @@ func (r *Runner) reconcile() bool {
 	}
 	busy := p.session.Status == chat.Working && !s.spawnedAt.IsZero() && takenAt.Before(s.spawnedAt) &&
 		(time.Since(s.changedAt) < lull || time.Since(s.spawnedAt) < respawnGap)
-	if s.keep(key) || ending || busy || !p.caughtUp(p.session.Tip) {
+	if s.keep(key) || ending || busy || !p.ready() {
 		return true
 	}
 	started := r.spawn(p, key, p.newMeter().limit)

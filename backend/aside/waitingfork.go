@@ -24,6 +24,15 @@ type waitingFork struct {
 	sink engine.Sink
 }
 
+// findFork takes the waiting fork if it is still right, and otherwise starts one.
+func (a *aside) findFork() *waitingFork {
+	if waiting := a.runner.prewarm.take(a.plan.key()); waiting != nil {
+		return waiting
+	}
+	a.count()
+	return a.runner.spawn(a.plan, "", a.meter.limit)
+}
+
 // spawn starts a fork in the background. It makes no model request.
 func (r *Runner) spawn(p plan, key string, limit int) *waitingFork {
 	ctx, cancel := context.WithCancel(r.ctx)
@@ -37,6 +46,12 @@ func (r *Runner) spawn(p plan, key string, limit int) *waitingFork {
 	})
 	forkPlan := p.forkPlan()
 	forkPlan.MaxOutput = limit
+	forkPlan.Refresh = func() (engine.Launch, engine.Parent, error) {
+		session, err := r.Feed.Session(p.session.ID)
+		latest := p
+		latest.session = session
+		return latest.launch(), latest.parent(), err
+	}
 	go func() {
 		defer close(w.ready)
 		err := fault.Catch(func() (err error) {

@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/asides-app/asides/backend/chat"
 )
@@ -39,8 +40,11 @@ type Launch struct {
 	BranchWith Input
 }
 
-// ErrConversationGone is Start's error when the engine no longer has the conversation.
-var ErrConversationGone = errors.New("the engine no longer has this conversation")
+// ErrConversationGone is the error of Start and Fork when the engine no longer has the conversation.
+var ErrConversationGone = errors.New("no longer has this conversation")
+
+// ConversationGone is ErrConversationGone with the agent's name ahead of it.
+func ConversationGone(agent string) error { return fmt.Errorf("%s %w", agent, ErrConversationGone) }
 
 // ErrNeedsRestart is Configure's error for a change that only a new process can make.
 var ErrNeedsRestart = errors.New("the change needs a new process")

@@ -4,32 +4,63 @@ import (
 	"context"
 	"time"
 
+	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/provider"
 )
 
 // Forker is an Engine that can answer in a throw-away copy of a conversation.
 type Forker interface {
-	// Fork is Start for a copy that is never stored and has no side door to the original. The copy
-	// is of the stored conversation as it stands at the start.
+	// Fork is Start for a copy that is never stored and can't reach the original. The copy goes at
+	// least as far as the parent's tip. If the engine has not stored that much yet, Fork waits.
 	Fork(ctx context.Context, plan ForkPlan, sink Sink) (Fork, error)
-	// Stored describes the stored conversation cheaply. The description changes when the conversation does.
-	Stored(folder, conversationID string) string
-	// Holds reports whether the stored conversation has caught up with an entry.
-	Holds(folder, conversationID, tip string) bool
-	// Tools is a digest of the configuration that decides which tools the model is offered in a folder.
-	Tools(folder string) string
-	// Rules describes cheaply the settings that a process reads at its start, permissions among them.
-	Rules(folder string) string
-	// LongestOutput is the highest bound that a model's responses can be given, in tokens. It is 0 if
-	// any bound would void the cache.
-	LongestOutput(model string) int
+	// Ready reports whether Fork would start without waiting.
+	Ready(plan ForkPlan) bool
+	// Fingerprint is called for every estimate, so it is cheap and starts no program.
+	Fingerprint(plan ForkPlan) Fingerprint
+	// OutputBounds says how far a model's responses can be bounded.
+	OutputBounds(model string) OutputBounds
+}
+
+// ErrNothingToFork is the refusal for a conversation that has not begun.
+var ErrNothingToFork = chat.Refuse("There is no conversation to ask about yet. Send a regular message first, then ask your side question.")
+
+// Fingerprint describes what a fork takes from the engine's own files. A waiting fork is stale once its fingerprint has changed.
+type Fingerprint struct {
+	// Conversation changes when the stored conversation does.
+	Conversation string
+	// Settings changes with whatever else shapes the fork or its request, such as tools, permissions and instructions.
+	Settings string
+	// CacheDoubt is a phrase for the user that says why the fork may miss its parent's cache. It is empty if the engine knows no reason.
+	CacheDoubt string
+}
+
+// OutputBounds is what an engine can promise about the length of responses. With the zero value it
+// promises nothing, and the aside has to cut the stream itself.
+type OutputBounds struct {
+	// First and Later are the highest bounds, in tokens, that the first response and the later ones can be given.
+	First, Later int
+	// Continuations is how many times in a row the engine, unasked, has the model carry on a truncated response.
+	Continuations int
+}
+
+// Parent is how the conversation that is forked stands.
+type Parent struct {
+	// Tip is its newest entry.
+	Tip string
+	// IdleSince is zero during a turn.
+	IdleSince time.Time
+	// RequestedAt is when the running turn asked the model; zero if it has not yet.
+	RequestedAt time.Time
+	// Setup is that of its last request.
+	Setup chat.Setup
 }
 
 // ForkPlan says what to fork, and within which bounds.
 type ForkPlan struct {
 	Launch
-	// MemoryFolder is where the original keeps notes to itself.
-	MemoryFolder string
+	Parent Parent
+	// Refresh, if set, looks the session up again. Fork calls it while it waits.
+	Refresh func() (Launch, Parent, error)
 	// BudgetUSD is the engine's own ceiling; 0 for none.
 	BudgetUSD float64
 	// Rate is the model's price, and nil if none is published.
@@ -61,7 +92,7 @@ type Fork interface {
 	// LimitOutput bounds the responses that have not been requested yet, and calls then once that has
 	// taken effect. Like Ask, it may be called from within the sink.
 	LimitOutput(tokens int, then func())
-	// HoldRequests keeps any further request from costing anything, until the next LimitOutput.
+	// HoldRequests keeps any further request from costing anything, until the next LimitOutput. Such a request may fail the turn.
 	HoldRequests()
 	// ReadFile reads the start of a file as the fork sees it, if its permissions let it without asking.
 	ReadFile(ctx context.Context, path string, maxBytes int) ([]byte, error)

@@ -47,7 +47,7 @@ func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Si
 	}
 	p := e.newProcess(launch.Folder, sink)
 	p.choices, p.onHook = launch.Choices, p.hearState
-	p.decoder.tools = e.Tools(launch.Folder)
+	p.decoder.tools = e.toolsDigest(launch.Folder)
 	p.decoder.followSettings = p.followSettings
 	p.decoder.totals.started = launch.ConversationID == ""
 	if _, err := p.start(ctx, mainInvocation(launch, id), stateHooks); err != nil {

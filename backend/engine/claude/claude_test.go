@@ -35,7 +35,7 @@ func TestOnlyAThinkingBudgetKeepsOutputUnbounded(t *testing.T) {
 	for model, want := range map[string]int{
 		"claude-opus-5-6": 128_000, "claude-sonnet-4-6[1m]": 128_000, "claude-haiku-4-5": 0, "claude-sonnet-4-5-20250929": 0, "claude-opus-4": 0,
 	} {
-		if got := New(Config{}).LongestOutput(model); got != want {
+		if got := New(Config{}).OutputBounds(model).First; got != want {
 			t.Errorf("%s: the longest output is %d", model, got)
 		}
 	}

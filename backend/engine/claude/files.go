@@ -26,11 +26,6 @@ func stamp(paths ...string) string {
 	return out.String()
 }
 
-// Stored implements engine.Forker.
-func (e *Engine) Stored(folder, conversationID string) string {
-	return stamp(e.Transcript(folder, conversationID))
-}
-
 func absolute(folder, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -1,13 +1,11 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
+
 	"maps"
-	"regexp"
-	"strconv"
+
 	"sync"
 	"sync/atomic"
 
@@ -37,11 +35,15 @@ type fork struct {
 
 // Fork implements engine.Forker.
 func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sink) (engine.Fork, error) {
+	plan, err := e.awaitTranscript(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	// The CLI would count an unpriced model against its budget as Opus.
 	if e.Vendor != nil && plan.Rate == nil {
 		plan.BudgetUSD = 0
 	}
-	project := cmp.Or(plan.Project, plan.Folder)
-	f := &fork{process: e.newProcess(project, sink)}
+	f := &fork{process: e.newProcess(projectOf(plan.Launch), sink)}
 	f.decoder.metered = plan.Metered()
 	f.throwAway, f.onHook = uuid.NewString(), f.hook
 	how := forkInvocation(plan, f.throwAway)
@@ -58,7 +60,7 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 	f.startedUp()
 	// A write fails only if the CLI has gone, and the sink hears of that.
 	f.noteSettings()
-	_ = f.Tell(plan.Note + f.viewNote())
+	_ = f.Tell(noteOf(plan) + f.viewNote())
 	// This makes the CLI build its prompt and tool list now, and not when the question comes.
 	_ = f.send("get_context_usage", object{"detail": "summary"}, nil)
 	return f, nil
@@ -80,24 +82,6 @@ func (f *fork) ReadFile(ctx context.Context, path string, maxBytes int) ([]byte,
 	return base64.StdEncoding.DecodeString(file.Get("contents").Str)
 }
 
-// LimitOutput implements engine.Fork.
-func (f *fork) LimitOutput(tokens int, then func()) {
-	variables := map[string]string{extraBodyVariable: f.engine.variable(f.folder, extraBodyVariable)}
-	if tokens > 0 {
-		variables[maxOutputVariable] = strconv.Itoa(tokens)
-	}
-	// The CLI reads that variable once a turn, but its extra fields for every request.
-	if f.asked.Load() && tokens > 0 {
-		fields := object{}
-		_ = json.Unmarshal([]byte(variables[extraBodyVariable]), &fields) // Most users set none.
-		fields["max_tokens"] = tokens
-		extra, _ := json.Marshal(fields)
-		variables[extraBodyVariable] = string(extra)
-	}
-	// Should the CLI refuse, the meter still cuts the stream.
-	f.setVariables(variables, then)
-}
-
 // restoreReminders lets the CLI add to tools' results what it usually does, such as a subfolder's instructions.
 func (f *fork) restoreReminders() {
 	f.setVariables(map[string]string{noRemindersVariable: f.engine.variable(f.folder, noRemindersVariable)}, func() {})
@@ -110,20 +94,6 @@ func (f *fork) setVariables(variables map[string]string, then func()) {
 	maps.Copy(f.env, variables)
 	// A write fails only if the CLI has gone, and the sink hears of that.
 	_ = f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, func(gjson.Result, error) { then() })
-}
-
-// fixedThinking matches the models whose thinking budget the CLI derives from max_tokens. The budget is part of the cache's key.
-var fixedThinking = regexp.MustCompile(`claude-(3-|(opus|sonnet|haiku)-4(-[015])?($|[-@]20|-v|\[))`)
-
-// LongestOutput implements engine.Forker. A vendor may reject more than the CLI's default.
-func (e *Engine) LongestOutput(model string) int {
-	switch {
-	case fixedThinking.MatchString(model):
-		return 0
-	case e.Vendor != nil:
-		return 32_000
-	}
-	return 128_000
 }
 
 func (f *fork) hook(id string, input gjson.Result) {

@@ -106,7 +106,7 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 		p.Close(true)
 		// The second is said of an entry to branch at that a compaction has dropped.
 		if said := p.child.Stderr(); strings.Contains(said, "No conversation found") || strings.Contains(said, "No message found") {
-			err = engine.ErrConversationGone
+			err = engine.ConversationGone(name)
 		}
 		return gjson.Result{}, err
 	}

@@ -28,11 +28,6 @@ func (e *Engine) variable(folder, name string) string {
 	return value
 }
 
-// Rules implements engine.Forker.
-func (e *Engine) Rules(folder string) string {
-	return stamp(append(e.settingsFiles(folder), filepath.Join(e.configFolder(), "CLAUDE.md"), filepath.Join(folder, "CLAUDE.md"))...)
-}
-
 // toolSettings picks from a settings file what changes the tools, the system prompt or the effort.
 const toolSettings = `[permissions.deny,mcpServers,enabledMcpjsonServers,disabledMcpjsonServers,enableAllProjectMcpServers,` +
 	`enabledPlugins,agent,outputStyle,effortLevel,modelSettings,alwaysThinkingEnabled,env]`
@@ -60,8 +55,8 @@ func pick(path, query string) string {
 	return picked
 }
 
-// Tools implements engine.Forker. The binary counts too, so that an upgrade shows without running it.
-func (e *Engine) Tools(folder string) string {
+// toolsDigest sums up the settings that decide which tools the model is offered in a folder. The binary counts too, so that an upgrade shows without running it.
+func (e *Engine) toolsDigest(folder string) string {
 	parts := stamp(e.Path) + e.Host.Getenv("ANTHROPIC_BASE_URL")
 	for _, path := range e.settingsFiles(folder) {
 		parts += ";" + pick(path, toolSettings)
@@ -73,14 +68,14 @@ func (e *Engine) Tools(folder string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// toolsSince is Tools, or empty if the settings behind it may have changed since the given time.
+// toolsSince is toolsDigest, or empty if the settings behind it may have changed since the given time.
 func (e *Engine) toolsSince(folder string, millis int64) string {
 	for _, path := range e.settingsFiles(folder) {
 		if info, err := os.Stat(path); err == nil && info.ModTime().UnixMilli() > millis {
 			return ""
 		}
 	}
-	return e.Tools(folder)
+	return e.toolsDigest(folder)
 }
 
 // memoryFolder is where the user has moved the agent's memory, if they have. A running CLI says so itself.

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +29,7 @@ func (e *Engine) viewPlan(launch engine.Launch, memory string) seal.Plan {
 }
 
 func projectFolders(launch engine.Launch) []string {
-	return slices.Compact([]string{launch.Folder, cmp.Or(launch.Project, launch.Folder)})
+	return slices.Compact([]string{launch.Folder, projectOf(launch)})
 }
 
 // extraFolders lists the folders that the user's settings add to every session.
@@ -74,12 +73,13 @@ func (e *Engine) SealProblem(launch engine.Launch) string {
 // seal makes a fork's view and its guard, and adds what they need to its invocation. The hook must be set first.
 func (f *fork) seal(plan engine.ForkPlan, how *invocation) {
 	e := f.engine
+	memory := plan.Parent.Setup.MemoryFolder
 	if seal.Possible(e.Host) {
-		e.makeConfigParts(plan.MemoryFolder)
+		e.makeConfigParts(memory)
 	}
-	covered := e.viewPlan(plan.Launch, plan.MemoryFolder)
+	covered := e.viewPlan(plan.Launch, memory)
 	f.view = seal.Open(e.Host, e.Scratch, covered)
-	f.guard = guard{engine: e, view: f.view, folders: covered.Folders, memory: plan.MemoryFolder}
+	f.guard = guard{engine: e, view: f.view, folders: covered.Folders, memory: memory}
 	f.launch = f.view.Start
 	f.onHook = f.guarded(f.onHook)
 	how.settings["permissions"].(object)["deny"] = f.guard.denyRules()
