@@ -76,7 +76,8 @@ func pictureTokens(data []byte) int {
 	if err != nil {
 		return maxPictureTokens
 	}
-	long, short := max(size.Width, size.Height), min(size.Width, size.Height)
+	long := max(size.Width, size.Height)
+	short := min(size.Width, size.Height)
 	for scaledLong := min(long, longestSide); ; scaledLong-- {
 		scaledShort := max(1, (short*scaledLong+long/2)/max(1, long))
 		if tokens := patches(scaledLong) * patches(scaledShort); tokens <= maxPictureTokens {

@@ -38,7 +38,8 @@ func DollarsBeside(usd, capUSD float64) string {
 	for ; decimals < capDecimals; decimals++ {
 		unit := math.Pow10(decimals)
 		rounded := math.Round(usd*unit) / unit
-		if rounded > capUSD == (usd > capUSD) {
+		onSameSide := (rounded > capUSD) == (usd > capUSD)
+		if onSameSide {
 			break
 		}
 	}

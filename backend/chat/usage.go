@@ -39,7 +39,8 @@ const CharactersPerToken = 2.5
 
 // ExactTokens is the size of text in standard tokens. The sizes of fragments add up without rounding.
 func ExactTokens(text string) float64 {
-	ascii, others := 0, 0
+	ascii := 0
+	others := 0
 	for _, r := range text {
 		if r < utf8.RuneSelf {
 			ascii++

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// Program is what the command line can set going.
+// Program holds what the subcommands need from the rest of the app.
 type Program struct {
 	Version string
 	// Data is the data folder.

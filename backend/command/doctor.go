@@ -24,7 +24,9 @@ import (
 
 // A finding is good, or is about something optional, or keeps the app from working.
 const (
-	good, optional, bad = "ok  ", "--  ", "FAIL"
+	good     = "ok  "
+	optional = "--  "
+	bad      = "FAIL"
 )
 
 type finding struct{ mark, subject, detail string }
@@ -61,7 +63,8 @@ func runChecks(command *cobra.Command, checks []func() finding) (err error) {
 	}
 	running.Wait()
 	for _, found := range findings {
-		if command.Printf("%s  %-12s %s\n", found.mark, found.subject, plain(found.detail)); found.mark == bad {
+		command.Printf("%s  %-12s %s\n", found.mark, found.subject, printable(found.detail))
+		if found.mark == bad {
 			err = errors.New("a check failed")
 		}
 	}

@@ -32,13 +32,13 @@ func (p Program) sessions() *cobra.Command {
 		if *asJSON {
 			return json.NewEncoder(command.OutOrStdout()).Encode(sessions)
 		}
-		return table(command.OutOrStdout(), sessions)
+		return printSessions(command.OutOrStdout(), sessions)
 	}
 	return command
 }
 
-func table(out io.Writer, sessions []control.Session) error {
-	// A tabwriter writes cell by cell.
+func printSessions(out io.Writer, sessions []control.Session) error {
+	// Unbuffered, a tabwriter makes one write for each cell.
 	buffered := bufio.NewWriter(out)
 	columns := tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(columns, "ID\tSTATUS\tPROVIDER\tFOLDER\tTITLE")
@@ -47,13 +47,13 @@ func table(out io.Writer, sessions []control.Session) error {
 		if session.Archived {
 			status = "archived"
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", session.ID, status, session.Provider, plain(session.Folder), plain(cmp.Or(session.Title, "New session")))
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", session.ID, status, session.Provider, printable(session.Folder), printable(cmp.Or(session.Title, "New session")))
 	}
 	return cmp.Or(columns.Flush(), buffered.Flush())
 }
 
-// plain keeps a name from steering the terminal or breaking the table.
-func plain(text string) string {
+// printable blanks the characters that could control the terminal or break the table.
+func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return ' '

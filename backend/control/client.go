@@ -47,7 +47,8 @@ func (c Client) address() (address Address, err error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return address, errOff
-	} else if err != nil {
+	}
+	if err != nil {
 		return address, err
 	}
 	if json.Unmarshal(data, &address) == nil {
@@ -74,7 +75,8 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, into
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		return errOff
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("call the control server: %w", err)
 	}
 	defer response.Body.Close()

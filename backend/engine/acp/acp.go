@@ -25,16 +25,16 @@ const (
 	resourceNotFound = -32002
 )
 
-// alone is held by the program that is starting, among those that must start one at a time.
-var alone = make(chan struct{}, 1)
+// startLock is held during the start of a program that must start alone. It is a channel so that a wait can be cancelled.
+var startLock = make(chan struct{}, 1)
 
-// connect runs the program. The caller says when it has started.
+// connect runs the program. The caller calls started once its handshake is over.
 func (e Engine) connect(ctx context.Context, folder string) (p *process, started func(), err error) {
 	started = func() {}
 	if e.StartsAlone {
 		select {
-		case alone <- struct{}{}:
-			started = func() { <-alone }
+		case startLock <- struct{}{}:
+			started = func() { <-startLock }
 		case <-ctx.Done():
 			return nil, nil, ctx.Err()
 		}
@@ -87,19 +87,20 @@ func (p *process) open(ctx context.Context, launch engine.Launch) error {
 	if spoken := hello.Get("protocolVersion").Int(); spoken != protocolVersion {
 		return chat.Refuse("%s speaks version %d of the Agent Client Protocol, and Asides speaks version %d.", p.engine.Name, spoken, protocolVersion)
 	}
-	can := hello.Get("agentCapabilities")
+	capabilities := hello.Get("agentCapabilities")
 	var opened gjson.Result
 	if launch.ConversationID == "" {
 		opened, err = p.callSignedIn(ctx, "session/new", rpc.Object{"cwd": launch.Folder, "mcpServers": []any{}})
 	} else {
-		opened, err = p.reopen(ctx, can, launch)
+		opened, err = p.reopen(ctx, capabilities, launch)
 	}
 	if err != nil {
 		return err
 	}
 	p.Lock()
 	defer p.Unlock()
-	p.can, p.version = can, hello.Get("agentInfo.version").Str
+	p.capabilities = capabilities
+	p.version = hello.Get("agentInfo.version").Str
 	p.session = cmp.Or(launch.ConversationID, opened.Get("sessionId").Str)
 	p.settings.read(opened)
 	p.defaults = p.settings.choices()
@@ -143,7 +144,8 @@ func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error
 	started()
 	if refused, ok := errors.AsType[*rpc.Error](err); ok && refused.Code == authRequired {
 		return chat.Catalog{SignIn: p.signIn(refused)}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return chat.Catalog{}, err
 	}
 	select {
@@ -152,7 +154,8 @@ func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error
 	}
 	p.Lock()
 	catalog := p.settings.catalog()
-	catalog.Version, catalog.Commands = p.version, p.commands
+	catalog.Version = p.version
+	catalog.Commands = p.commands
 	p.Unlock()
 	p.discard(ctx, folder)
 	return catalog, nil
@@ -161,7 +164,7 @@ func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error
 // discard removes the conversation as far as the agent allows. An empty one left behind harms nothing.
 func (p *process) discard(ctx context.Context, folder string) {
 	for _, verb := range []string{"close", "delete"} {
-		if p.can.Get("sessionCapabilities." + verb).IsObject() {
+		if p.capabilities.Get("sessionCapabilities." + verb).IsObject() {
 			_, _ = p.Call(ctx, "session/"+verb, rpc.Object{"sessionId": p.session})
 		}
 	}

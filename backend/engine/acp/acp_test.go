@@ -252,7 +252,7 @@ func FuzzNoMessageBreaksTheEngine(f *testing.F) {
 	f.Add("cursor/update_todos", `{"merge":true,"todos":[{"id":1}]}`, false)
 	f.Fuzz(func(t *testing.T, method, body string, request bool) {
 		agent, p, prompt := working(t, "cursor")
-		rpctest.Feed(p, p.hear, method, body, request)
+		rpctest.Feed(p, p.handle, method, body, request)
 		agent.Say(`{"id":` + prompt.Get("id").Raw + `,"result":{}}`)
 		rpctest.Next[engine.TurnEnded](agent)
 	})

@@ -25,9 +25,12 @@ type call struct {
 	denied, ended           bool
 }
 
-func (c *call) take(update gjson.Result) {
-	c.title, c.kind = cmp.Or(update.Get("title").Str, c.title), cmp.Or(update.Get("kind").Str, c.kind)
-	c.name, c.path = cmp.Or(c.name, c.title), cmp.Or(update.Get("locations.0.path").Str, c.path)
+func (c *call) merge(update gjson.Result) {
+	c.title = cmp.Or(update.Get("title").Str, c.title)
+	c.kind = cmp.Or(update.Get("kind").Str, c.kind)
+	c.path = cmp.Or(update.Get("locations.0.path").Str, c.path)
+	// The first title is often the tool's name.
+	c.name = cmp.Or(c.name, c.title)
 	if input := update.Get("rawInput"); len(input.Map()) > 0 {
 		c.input = input
 	}
@@ -43,7 +46,8 @@ func (c *call) take(update gjson.Result) {
 			texts = append(texts, text)
 		}
 	}
-	if c.text = strings.Join(texts, "\n"); edits != nil {
+	c.text = strings.Join(texts, "\n")
+	if edits != nil {
 		c.edits = edits
 	}
 	// Kimi Code streams the arguments as text, and asks permission before it sends them as input.
@@ -76,7 +80,9 @@ func (c *call) tool() chat.Tool {
 		command := cmp.Or(c.argument("command"), c.title)
 		tool = chat.Tool{Name: "Shell", Kind: chat.CommandTool, Subject: command, Input: command}
 	case "edit", "delete", "move":
-		tool.Name, tool.Kind, tool.Subject = strings.ToUpper(c.kind[:1])+c.kind[1:], chat.EditTool, cmp.Or(path, c.title)
+		tool.Name = strings.ToUpper(c.kind[:1]) + c.kind[1:]
+		tool.Kind = chat.EditTool
+		tool.Subject = cmp.Or(path, c.title)
 		if written := c.argument("content", "new_string", "newString"); tool.Edits == nil && path != "" && written != "" {
 			tool.Edits = []chat.Edit{{Path: path, Old: c.argument("old_string", "oldString"), New: written}}
 		}
@@ -84,60 +90,71 @@ func (c *call) tool() chat.Tool {
 			tool.Input = ""
 		}
 	case "read":
-		tool.Name, tool.Kind, tool.Subject = "Read", chat.ReadTool, cmp.Or(path, c.title)
+		tool.Name = "Read"
+		tool.Kind = chat.ReadTool
+		tool.Subject = cmp.Or(path, c.title)
 	case "search":
-		tool.Name, tool.Kind, tool.Subject = "Search", chat.SearchTool, cmp.Or(c.argument("pattern", "query"), c.title)
+		tool.Name = "Search"
+		tool.Kind = chat.SearchTool
+		tool.Subject = cmp.Or(c.argument("pattern", "query"), c.title)
 	case "fetch":
-		tool.Name, tool.Kind, tool.Subject = "Fetch", chat.SearchTool, cmp.Or(c.argument("url", "query"), c.title)
+		tool.Name = "Fetch"
+		tool.Kind = chat.SearchTool
+		tool.Subject = cmp.Or(c.argument("url", "query"), c.title)
 	default:
 		if todos := c.input.Get("todos"); todos.IsArray() {
 			return rpc.Todos(todos.Array())
 		}
 		if c.name != "" && !strings.Contains(c.name, " ") {
-			tool.Name, tool.Subject = c.name, strings.TrimPrefix(c.title, c.name)
+			tool.Name = c.name
+			tool.Subject = strings.TrimPrefix(c.title, c.name)
 		}
 	}
 	tool.Subject = rpc.Subject(tool.Subject)
 	return tool
 }
 
-// find returns the call that an update is about, with the update taken in.
-func (p *process) find(update gjson.Result) *call {
+// callOf returns the call that an update is about, with the update taken in.
+func (p *process) callOf(update gjson.Result) *call {
 	id := update.Get("toolCallId").Str
 	c := p.calls[id]
 	if c == nil || c.ended && update.Get("sessionUpdate").Str != "tool_call_update" {
 		c = &call{id: uuid.NewString()}
-		p.calls[id], p.writing = c, ""
+		p.calls[id] = c
+		p.writing = ""
 	}
-	c.take(update)
+	c.merge(update)
 	return c
 }
 
-func (p *process) track(update gjson.Result) {
-	c := p.find(update)
+func (p *process) updateCall(update gjson.Result) {
+	c := p.callOf(update)
 	if c.ended {
 		return
 	}
-	if c.ended = isOver(update); c.ended {
+	c.ended = isOver(update)
+	if c.ended {
 		p.Withdraw(func(q rpc.Question) bool { return q.Call.ID == c.id })
 	}
 	// The card of a question or a plan says more than the call's own description does.
-	if tool := c.tool(); c.shown.Kind != chat.QuestionTool && c.shown.Kind != chat.PlanTool && !reflect.DeepEqual(tool, c.shown) {
+	keepsCard := c.shown.Kind == chat.QuestionTool || c.shown.Kind == chat.PlanTool
+	if tool := c.tool(); !keepsCard && !reflect.DeepEqual(tool, c.shown) {
 		c.shown = tool
 		p.Show(engine.Called{ID: c.id, Tool: tool})
 	}
 	if !c.ended {
 		return
 	}
-	output, failed := cmp.Or(c.text, update.Get("rawOutput").Str, update.Get("rawOutput.stdout").Str), update.Get("status").Str == "failed"
+	output := cmp.Or(c.text, update.Get("rawOutput").Str, update.Get("rawOutput.stdout").Str)
 	if c.denied {
-		output, failed = rpc.Denied, true
+		output = rpc.Denied
 	}
-	p.Emit(engine.Returned{ID: c.id, Output: output, Failed: failed || update.Get("rawOutput.metadata.exit").Int() != 0})
+	failed := c.denied || update.Get("status").Str == "failed" || update.Get("rawOutput.metadata.exit").Int() != 0
+	p.Emit(engine.Returned{ID: c.id, Output: output, Failed: failed})
 }
 
-// plan shows the task list, unless the call that is setting it shows it already.
-func (p *process) plan(tool chat.Tool) {
+// showTasks shows the task list, unless the call that is setting it shows it already.
+func (p *process) showTasks(tool chat.Tool) {
 	for _, c := range p.calls {
 		if !c.ended && c.shown.Kind == chat.TodoTool {
 			return

@@ -10,37 +10,37 @@ import (
 	"github.com/asides-app/asides/backend/engine/rpc"
 )
 
-// hearCursor takes Cursor's additions to the protocol. It waits for an answer to the first two.
-func (p *process) hearCursor(m rpc.Message) bool {
+// handleCursor handles Cursor's additions to the protocol. Cursor waits for an answer to the first two.
+func (p *process) handleCursor(request rpc.Message) bool {
 	switch {
-	case m.Method == "cursor/ask_question" && m.ID != nil:
-		p.askQuestions(m)
-	case m.Method == "cursor/create_plan" && m.ID != nil:
-		tool := chat.Tool{Name: "Plan", Kind: chat.PlanTool, Subject: rpc.Subject(m.Body.Get("name").Str), Input: m.Body.Get("plan").Str}
-		p.ask(p.find(m.Body), tool, rpc.Question{Request: m, Answer: func(decision chat.Decision) rpc.Object {
+	case request.Method == "cursor/ask_question" && request.ID != nil:
+		p.askQuestions(request)
+	case request.Method == "cursor/create_plan" && request.ID != nil:
+		tool := chat.Tool{Name: "Plan", Kind: chat.PlanTool, Subject: rpc.Subject(request.Body.Get("name").Str), Input: request.Body.Get("plan").Str}
+		p.ask(p.callOf(request.Body), tool, rpc.Question{Request: request, Answer: func(decision chat.Decision) rpc.Object {
 			if decision.Allows() {
 				return outcome("accepted", rpc.Object{})
 			}
 			return outcome("rejected", rpc.Object{"reason": decision.Note})
 		}})
-	case m.Method == "cursor/update_todos":
-		p.mergeTasks(m.Body)
-		p.Reply(m, outcome("accepted", rpc.Object{"todos": m.Body.Get("todos").Value()}))
+	case request.Method == "cursor/update_todos":
+		p.mergeTasks(request.Body)
+		p.Reply(request, outcome("accepted", rpc.Object{"todos": request.Body.Get("todos").Value()}))
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *process) askQuestions(m rpc.Message) {
-	asked := m.Body.Get("questions").Array()
-	tool := chat.Tool{Name: "Question", Kind: chat.QuestionTool, Subject: rpc.Subject(m.Body.Get("questions.0.prompt").Str)}
+func (p *process) askQuestions(request rpc.Message) {
+	asked := request.Body.Get("questions").Array()
+	tool := chat.Tool{Name: "Question", Kind: chat.QuestionTool, Subject: rpc.Subject(request.Body.Get("questions.0.prompt").Str)}
 	for _, entry := range asked {
 		tool.Questions = append(tool.Questions, chat.Question{
 			Text: entry.Get("prompt").Str, Options: optionsOf(entry.Get("options"), "label"), Multiple: entry.Get("allowMultiple").Bool(),
 		})
 	}
-	p.ask(p.find(m.Body), tool, rpc.Question{Request: m, Answer: func(decision chat.Decision) rpc.Object {
+	p.ask(p.callOf(request.Body), tool, rpc.Question{Request: request, Answer: func(decision chat.Decision) rpc.Object {
 		if !decision.Allows() {
 			return outcome("skipped", rpc.Object{"reason": decision.Note})
 		}
@@ -51,7 +51,8 @@ func (p *process) askQuestions(m rpc.Message) {
 			answer := decision.Answers[entry.Get("prompt").Str]
 			picked := pickedIn(answer, entry.Get("options"))
 			answers = append(answers, rpc.Object{"questionId": entry.Get("id").Str, "selectedOptionIds": picked})
-			said, listed = append(said, entry.Get("prompt").Str+" "+answer), listed && picked != nil
+			said = append(said, entry.Get("prompt").Str+" "+answer)
+			listed = listed && picked != nil
 		}
 		// An answer in the user's own words fits only in the reason for skipping.
 		if !listed {
@@ -64,9 +65,11 @@ func (p *process) askQuestions(m rpc.Message) {
 // pickedIn finds the options that an answer names. Several come joined by commas.
 func pickedIn(answer string, options gjson.Result) (ids []string) {
 	for _, option := range options.Array() {
-		if label := option.Get("label").Str; label == answer {
+		label := option.Get("label").Str
+		if label == answer {
 			return []string{option.Get("id").Str}
-		} else if strings.Contains(", "+answer+", ", ", "+label+", ") {
+		}
+		if strings.Contains(", "+answer+", ", ", "+label+", ") {
 			ids = append(ids, option.Get("id").Str)
 		}
 	}
@@ -85,6 +88,6 @@ func (p *process) mergeTasks(body gjson.Result) {
 		}
 	}
 	if p.busy {
-		p.plan(rpc.Todos(p.tasks))
+		p.showTasks(rpc.Todos(p.tasks))
 	}
 }

@@ -20,23 +20,27 @@ func outcome(kind string, fields rpc.Object) rpc.Object {
 func cancelled() rpc.Object { return outcome("cancelled", rpc.Object{}) }
 
 // ask puts a request about a call to the user. Outside a turn there is nowhere to show it.
-func (p *process) ask(c *call, tool chat.Tool, q rpc.Question) {
+func (p *process) ask(c *call, tool chat.Tool, prompt rpc.Question) {
 	if !p.busy || p.stopping {
-		p.Reply(q.Request, cancelled())
+		p.Reply(prompt.Request, cancelled())
 		return
 	}
-	c.shown, q.Call, q.Cancelled = tool, engine.Called{ID: c.id, Tool: tool}, cancelled()
-	p.Ask(q)
+	c.shown = tool
+	prompt.Call = engine.Called{ID: c.id, Tool: tool}
+	prompt.Cancelled = cancelled()
+	p.Ask(prompt)
 }
 
-// permit takes a request for permission. Ids and order differ by agent, so options go by their kind.
-func (p *process) permit(m rpc.Message) {
-	c, options := p.find(m.Body.Get("toolCall")), m.Body.Get("options")
+// askPermission handles a request for permission. Ids and order differ by agent, so options go by their kind.
+func (p *process) askPermission(request rpc.Message) {
+	c := p.callOf(request.Body.Get("toolCall"))
+	options := request.Body.Get("options")
 	allows := options.Get(`#(kind=="allow_once")#`).Array()
 	if len(allows) == 0 {
 		allows = options.Get(`#(kind=="allow_always")#`).Array()
 	}
-	tool, q := c.tool(), rpc.Question{Request: m, Reason: reasonOf(c.text, c.argument("command")), Scope: c.text}
+	tool := c.tool()
+	prompt := rpc.Question{Request: request, Reason: reasonOf(c.text, c.argument("command")), Scope: c.text}
 	// Several ways to say yes make it a question, as when Kimi Code asks which approach to take.
 	// So does a lone "always", whose own words the user must see.
 	choosing := len(allows) > 1 || len(allows) == 1 && allows[0].Get("kind").Str == "allow_always"
@@ -46,11 +50,15 @@ func (p *process) permit(m rpc.Message) {
 			name := option.Get("name").Str
 			question.Options = append(question.Options, chat.Option{Value: name, Label: name})
 		}
-		tool.Kind, tool.Subject, tool.Questions, q.Reason = chat.QuestionTool, rpc.Subject(question.Text), []chat.Question{question}, ""
+		tool.Kind = chat.QuestionTool
+		tool.Subject = rpc.Subject(question.Text)
+		tool.Questions = []chat.Question{question}
+		prompt.Reason = ""
 	} else if c.kind == "switch_mode" || c.name == "ExitPlanMode" {
-		tool, q.Reason = chat.Tool{Name: "Plan", Kind: chat.PlanTool, Subject: tool.Subject, Input: cmp.Or(c.argument("plan"), c.text)}, ""
+		tool = chat.Tool{Name: "Plan", Kind: chat.PlanTool, Subject: tool.Subject, Input: cmp.Or(c.argument("plan"), c.text)}
+		prompt.Reason = ""
 	}
-	q.Answer = func(decision chat.Decision) rpc.Object {
+	prompt.Answer = func(decision chat.Decision) rpc.Object {
 		var picked gjson.Result
 		for _, option := range allows {
 			if decision.Allows() && (!choosing || option.Get("name").Str == decision.Answers[tool.Questions[0].Text]) {
@@ -71,7 +79,7 @@ func (p *process) permit(m rpc.Message) {
 		}
 		return outcome("selected", rpc.Object{"optionId": picked.Get("optionId").Str})
 	}
-	p.ask(c, tool, q)
+	p.ask(c, tool, prompt)
 }
 
 // reasonOf leaves out the lines that only repeat what the card shows.

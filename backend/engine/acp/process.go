@@ -16,9 +16,9 @@ import (
 
 // process is one agent with one conversation open.
 type process struct {
-	rpc.Link
+	rpc.Conn
 	engine           Engine
-	can              gjson.Result
+	capabilities     gjson.Result
 	session, version string
 	settings         settings
 	defaults         chat.Choices
@@ -39,7 +39,7 @@ type process struct {
 
 func newProcess(e Engine, program rpc.Program) *process {
 	p := &process{engine: e, listed: make(chan struct{}, 1), calls: map[string]*call{}}
-	p.Connect(program, e.Scratch, p.hear)
+	p.Connect(program, e.Scratch, p.handle)
 	return p
 }
 
@@ -55,14 +55,18 @@ func (p *process) Send(input engine.Input) error {
 	if err != nil {
 		return err
 	}
-	p.busy, p.stopping, p.writing = true, false, ""
+	p.busy = true
+	p.stopping = false
+	p.writing = ""
 	p.Emit(engine.Opened{ConversationID: p.session, Setup: chat.Setup{Model: p.settings.model.current, Version: p.version}})
 	return p.Post("session/prompt", rpc.Object{"sessionId": p.session, "prompt": blocks})
 }
 
 // embed sends a PDF as it does an image. Sent as a resource, it makes Gemini drop the message's images.
 func (p *process) embed(file chat.File) rpc.Object {
-	if file.IsImage() && p.can.Get("promptCapabilities.image").Bool() || file.MediaType == chat.PDF && p.engine.ReadsPDF {
+	readableImage := file.IsImage() && p.capabilities.Get("promptCapabilities.image").Bool()
+	readablePDF := file.MediaType == chat.PDF && p.engine.ReadsPDF
+	if readableImage || readablePDF {
 		return rpc.Object{"type": "image", "mimeType": file.MediaType, "data": base64.StdEncoding.EncodeToString(file.Data)}
 	}
 	return nil
@@ -79,28 +83,29 @@ func (p *process) Interrupt() error {
 	return p.Notify("session/cancel", rpc.Object{"sessionId": p.session})
 }
 
-func (p *process) hear(m rpc.Message) bool {
+func (p *process) handle(message rpc.Message) bool {
 	switch {
-	case m.Response && m.Method == "session/prompt":
-		p.end(m)
-	case m.Response:
-		if m.Method == "session/set_config_option" {
-			p.settings.read(m.Body)
+	case message.Response && message.Method == "session/prompt":
+		p.end(message)
+	case message.Response:
+		if message.Method == "session/set_config_option" {
+			p.settings.read(message.Body)
 		}
-	case m.Method == "session/update":
-		if session := m.Body.Get("sessionId").Str; session == p.session || p.session == "" {
-			p.update(m.Body.Get("update"))
+	case message.Method == "session/update":
+		if session := message.Body.Get("sessionId").Str; session == p.session || p.session == "" {
+			p.update(message.Body.Get("update"))
 		}
-	case m.Method == "session/request_permission" && m.ID != nil:
-		p.permit(m)
+	case message.Method == "session/request_permission" && message.ID != nil:
+		p.askPermission(message)
 	default:
-		return p.hearCursor(m)
+		return p.handleCursor(message)
 	}
 	return true
 }
 
 func (p *process) update(update gjson.Result) {
-	switch kind, mode := update.Get("sessionUpdate").Str, p.settings.mode.current; kind {
+	mode := p.settings.mode.current
+	switch kind := update.Get("sessionUpdate").Str; kind {
 	case "available_commands_update":
 		p.commands = optionsOf(update.Get("availableCommands"), "name")
 		select {
@@ -146,9 +151,9 @@ func (p *process) progress(kind string, update gjson.Result) {
 		// Gemini heads a thought with its subject in bold, even when it has none.
 		p.write(chat.Thinking, update, strings.TrimPrefix(text, "****\n"))
 	case "tool_call", "tool_call_update":
-		p.track(update)
+		p.updateCall(update)
 	case "plan":
-		p.plan(rpc.Todos(update.Get("entries").Array()))
+		p.showTasks(rpc.Todos(update.Get("entries").Array()))
 	}
 }
 
@@ -157,7 +162,8 @@ func (p *process) write(kind chat.Kind, update gjson.Result, text string) {
 		return
 	}
 	if writing := string(kind) + update.Get("messageId").Str; writing != p.writing {
-		p.block, p.writing = uuid.NewString(), writing
+		p.block = uuid.NewString()
+		p.writing = writing
 	}
 	p.Emit(engine.Wrote{ID: p.block, Kind: kind, Text: text})
 }
@@ -170,7 +176,7 @@ func (p *process) measure(update gjson.Result) {
 	}
 }
 
-// usageOf reads a turn's tokens. Agents differ on whether input includes what was cached, which the total gives away.
+// usageOf reads a turn's tokens. Agents differ on whether input includes what was cached, and the total shows which.
 func usageOf(report gjson.Result) chat.Usage {
 	count := func(name string) int { return int(report.Get(name).Int()) }
 	usage := chat.Usage{
@@ -189,15 +195,15 @@ var cutShort = map[string]string{
 	"max_turn_requests": "The agent stopped at its limit of steps for one turn.",
 }
 
-func (p *process) end(m rpc.Message) {
+func (p *process) end(message rpc.Message) {
 	p.Withdraw(nil)
 	// A turn's usage may be the sum of many requests, so it says nothing of the conversation's size.
-	if usage := usageOf(m.Body.Get("usage")); usage != (chat.Usage{}) {
+	if usage := usageOf(message.Body.Get("usage")); usage != (chat.Usage{}) {
 		p.Emit(engine.Billed{ResponseID: uuid.NewString(), Model: p.settings.model.current, Usage: usage, Side: true})
 	}
 	var ending engine.TurnEnded
-	refused, failed := errors.AsType[*rpc.Error](m.Err)
-	switch reason := m.Body.Get("stopReason").Str; {
+	refused, failed := errors.AsType[*rpc.Error](message.Err)
+	switch reason := message.Body.Get("stopReason").Str; {
 	case p.stopping, reason == "cancelled":
 		ending.Ending = engine.Stopped
 	case failed && (refused.Code == authRequired || refused.Code == http.StatusUnauthorized):
@@ -212,7 +218,8 @@ func (p *process) end(m rpc.Message) {
 	if ending.Ending == engine.Stopped && p.engine.ForgetsStoppedTurn {
 		p.Defer(p.told...)
 	}
-	p.busy, p.stopping = false, false
+	p.busy = false
+	p.stopping = false
 	clear(p.calls)
 	p.Emit(ending)
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/asides-app/asides/backend/engine/rpc"
 )
 
-// reopen opens a stored conversation. It returns engine.ErrConversationGone only on the agent's own
-// word, since the session then leaves the conversation for good.
-func (p *process) reopen(ctx context.Context, can gjson.Result, launch engine.Launch) (gjson.Result, error) {
-	method := reopening(can)
-	if method == "" || p.engine.ResumesUnknown && p.listLacks(ctx, can, launch) {
-		return gjson.Result{}, engine.ErrConversationGone
+// reopen opens a stored conversation. It returns engine.ErrConversationGone only if the agent
+// says so, since the session then leaves the conversation for good.
+func (p *process) reopen(ctx context.Context, capabilities gjson.Result, launch engine.Launch) (gjson.Result, error) {
+	method := reopenMethod(capabilities)
+	if method == "" || p.engine.ResumesUnknown && p.listLacks(ctx, capabilities, launch) {
+		return gjson.Result{}, engine.ConversationGone(p.engine.Name)
 	}
 	opened, err := p.callSignedIn(ctx, method, rpc.Object{"cwd": launch.Folder, "mcpServers": []any{}, "sessionId": launch.ConversationID})
 	refused, ok := errors.AsType[*rpc.Error](err)
@@ -24,8 +24,8 @@ func (p *process) reopen(ctx context.Context, can gjson.Result, launch engine.La
 		return opened, err
 	}
 	// OpenCode says only that its service failed, whatever the cause, so its list has to decide.
-	if refused.Code == resourceNotFound || saysNotFound.MatchString(refused.Reason) || p.listLacks(ctx, can, launch) {
-		return gjson.Result{}, engine.ErrConversationGone
+	if refused.Code == resourceNotFound || saysNotFound.MatchString(refused.Reason) || p.listLacks(ctx, capabilities, launch) {
+		return gjson.Result{}, engine.ConversationGone(p.engine.Name)
 	}
 	return gjson.Result{}, err
 }
@@ -34,20 +34,20 @@ func (p *process) reopen(ctx context.Context, can gjson.Result, launch engine.La
 var saysNotFound = regexp.MustCompile(`(?i)(unknown|no such) (session|conversation)|invalid session id|no previous sessions|` +
 	`(session|conversation)( id)?:?( \S+)? (was )?(not found|does not exist)`)
 
-// reopening prefers the method that does not replay the history, which the app has already.
-func reopening(can gjson.Result) string {
+// reopenMethod prefers the method that does not replay the history, which the app has already.
+func reopenMethod(capabilities gjson.Result) string {
 	switch {
-	case can.Get("sessionCapabilities.resume").IsObject():
+	case capabilities.Get("sessionCapabilities.resume").IsObject():
 		return "session/resume"
-	case can.Get("loadSession").Bool():
+	case capabilities.Get("loadSession").Bool():
 		return "session/load"
 	}
 	return ""
 }
 
 // listLacks reports whether the agent gives its whole list of conversations, and this one is not on it.
-func (p *process) listLacks(ctx context.Context, can gjson.Result, launch engine.Launch) bool {
-	if !can.Get("sessionCapabilities.list").IsObject() {
+func (p *process) listLacks(ctx context.Context, capabilities gjson.Result, launch engine.Launch) bool {
+	if !capabilities.Get("sessionCapabilities.list").IsObject() {
 		return false
 	}
 	params := rpc.Object{"cwd": launch.Folder}

@@ -37,7 +37,7 @@ func (s *settings) read(body gjson.Result) {
 	// The list is always whole, and a model without efforts leaves that option out.
 	s.effort = setting{}
 	for _, option := range body.Get("configOptions").Array() {
-		into := map[string]*setting{"model": &s.model, "thought_level": &s.effort, "mode": &s.mode}[option.Get("category").Str]
+		into := s.ofCategory(option.Get("category").Str)
 		if into != nil && option.Get("type").Str == "select" {
 			*into = setting{
 				current: option.Get("currentValue").Str, options: optionsOf(option.Get("options"), "value"),
@@ -45,6 +45,19 @@ func (s *settings) read(body gjson.Result) {
 			}
 		}
 	}
+}
+
+// ofCategory is nil for a category that the app does not offer.
+func (s *settings) ofCategory(category string) *setting {
+	switch category {
+	case "model":
+		return &s.model
+	case "thought_level":
+		return &s.effort
+	case "mode":
+		return &s.mode
+	}
+	return nil
 }
 
 func optionsOf(list gjson.Result, key string) (options []chat.Option) {
@@ -80,7 +93,7 @@ func (p *process) Configure(ctx context.Context, choices chat.Choices) error {
 	if err := p.set(ctx, "model", &p.settings.model, cmp.Or(choices.Model, p.defaults.Model)); err != nil {
 		return err
 	}
-	// An effort is a wish: the agent lists them for its current model only, so this one may lack it.
+	// A refused effort is ignored. The agent lists efforts for its current model only, so the new model may lack this one.
 	if err := p.set(ctx, "effort", &p.settings.effort, cmp.Or(choices.Effort, p.defaults.Effort)); err != nil && chat.AsRefusal(err) == nil {
 		return err
 	}

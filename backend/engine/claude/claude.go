@@ -46,7 +46,8 @@ func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Si
 		id = uuid.NewString()
 	}
 	p := e.newProcess(launch.Folder, sink)
-	p.choices, p.onHook = launch.Choices, p.hearState
+	p.choices = launch.Choices
+	p.onHook = p.handleStateHook
 	p.decoder.tools = e.toolsDigest(launch.Folder)
 	p.decoder.followSettings = p.followSettings
 	p.decoder.totals.started = launch.ConversationID == ""
@@ -69,8 +70,8 @@ func (e *Engine) Start(ctx context.Context, launch engine.Launch, sink engine.Si
 // probe starts a CLI that calls no model and leaves no conversation behind.
 func (e *Engine) probe(ctx context.Context, folder string) (*process, gjson.Result, error) {
 	p := e.newProcess(folder, func(engine.Event) {})
-	p.throwAway = uuid.NewString()
-	hello, err := p.start(ctx, probeInvocation(p.throwAway), nil)
+	p.throwAwayID = uuid.NewString()
+	hello, err := p.start(ctx, probeInvocation(p.throwAwayID), nil)
 	return p, hello, err
 }
 

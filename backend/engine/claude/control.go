@@ -28,7 +28,7 @@ func (p *process) send(subtype string, fields object, then func(gjson.Result, er
 	return p.write(object{"type": "control_request", "request_id": id, "request": request})
 }
 
-// request is send for a detail that the work can do without.
+// request is send for optional information. If it fails, then is not called.
 func (p *process) request(subtype string, fields object, then func(gjson.Result)) {
 	_ = p.send(subtype, fields, func(response gjson.Result, err error) {
 		if err == nil {
@@ -37,8 +37,8 @@ func (p *process) request(subtype string, fields object, then func(gjson.Result)
 	})
 }
 
-// onReader runs work on the reading goroutine, which alone may call the sink. It rides on a round
-// trip, so it runs before anything that a later write leads to.
+// onReader runs work on the reading goroutine, which alone may call the sink. It sends a harmless request
+// and runs work with the response, so work comes before the effects of any later write.
 func (p *process) onReader(work func()) {
 	_ = p.send("get_binary_version", nil, func(gjson.Result, error) { work() })
 }
@@ -72,7 +72,7 @@ func (p *process) call(ctx context.Context, subtype string, fields object) (gjso
 	return <-response, nil
 }
 
-func (p *process) answered(response gjson.Result) {
+func (p *process) handleResponse(response gjson.Result) {
 	id := response.Get("request_id").Str
 	p.mu.Lock()
 	then := p.awaited[id]
@@ -87,8 +87,8 @@ func (p *process) answered(response gjson.Result) {
 	}
 }
 
-// asked handles a control request from the CLI, which waits for the reply.
-func (p *process) asked(id string, request gjson.Result) {
+// handleRequest handles a control request from the CLI, which waits for the reply.
+func (p *process) handleRequest(id string, request gjson.Result) {
 	switch subtype := request.Get("subtype").Str; {
 	case subtype == "can_use_tool":
 		p.prompt(id, request)

@@ -37,10 +37,9 @@ type decoder struct {
 	failure, failureKind string
 	waiting              bool
 	requestedAt          time.Time
-	damage               int
-	// limit is the last word on the plan's usage limit, which the CLI repeats.
-	limit string
-	noted string
+	damagedLines         int
+	// The CLI repeats itself, so the last notice of the plan's usage limit and the last note are kept.
+	lastLimitNotice, lastNote string
 
 	blocks int
 	// streamed is the block whose deltas have been passed on, until its whole text arrives.
@@ -94,9 +93,10 @@ func (d *decoder) stream(event gjson.Result) {
 	switch event.Get("type").Str {
 	case "message_start":
 		d.wait("")
-		d.failure, d.failureKind = "", ""
+		d.failure = ""
+		d.failureKind = ""
 		d.retractUnfinished()
-		d.open(event.Get("message"), d.requestedAt)
+		d.openResponse(event.Get("message"), d.requestedAt)
 	case "content_block_start":
 		d.streamed = ""
 		if strings.HasSuffix(event.Get("content_block.type").Str, "thinking") {
@@ -115,10 +115,10 @@ func (d *decoder) stream(event gjson.Result) {
 			d.emit(engine.Wrote{ID: d.streamed, Kind: kind, Text: text})
 		}
 		if field != "signature" {
-			d.wrote(text, field == "thinking")
+			d.addText(text, field == "thinking")
 		}
 	case "message_delta":
-		d.close(event)
+		d.closeResponse(event)
 	}
 }
 
@@ -142,11 +142,13 @@ func (d *decoder) retractSuperseded(message gjson.Result) {
 }
 
 func (d *decoder) assistant(message gjson.Result) {
-	body, parentID := message.Get("message"), message.Get("parent_tool_use_id").Str
+	body := message.Get("message")
+	parentID := message.Get("parent_tool_use_id").Str
 	// The CLI words its own errors as messages from the model. They are not answers.
 	if kind := message.Get("error").Str; kind != "" {
 		if parentID == "" {
-			d.failure, d.failureKind = wire.OutputOf(body.Get("content")), kind
+			d.failure = wire.OutputOf(body.Get("content"))
+			d.failureKind = kind
 		}
 		return
 	}
@@ -162,10 +164,12 @@ func (d *decoder) assistant(message gjson.Result) {
 		field := block.Get("type").Str
 		switch text := block.Get(field).Str; {
 		case field == "tool_use":
-			id, open := block.Get("id").Str, openCall{parentID, block.Get("name").Str, block.Get("input")}
+			id := block.Get("id").Str
+			open := openCall{parentID, block.Get("name").Str, block.Get("input")}
 			// A prompt for the call may have come first, and says more.
 			_, prompted := d.calls[id]
-			if d.calls[id] = open; !prompted {
+			d.calls[id] = open
+			if !prompted {
 				d.call(id, parentID, wire.ToolOf(open.name, open.input, d.folder))
 			}
 		case wire.BlockKinds[field] == "" || text == "":
@@ -174,7 +178,8 @@ func (d *decoder) assistant(message gjson.Result) {
 		default:
 			id := d.nextBlock()
 			if parentID == "" && d.streamed != "" {
-				id, d.streamed = d.streamed, ""
+				id = d.streamed
+				d.streamed = ""
 			}
 			messageID := message.Get("uuid").Str
 			d.blocksOf[messageID] = append(d.blocksOf[messageID], id)
@@ -182,7 +187,7 @@ func (d *decoder) assistant(message gjson.Result) {
 		}
 	}
 	if !synthetic {
-		d.whole(body, parentID != "", d.requestedAt)
+		d.billUnstreamed(body, parentID != "", d.requestedAt)
 	}
 }
 
@@ -203,8 +208,11 @@ func (d *decoder) user(message gjson.Result) {
 		if block.Get("type").Str != "tool_result" {
 			continue
 		}
-		id, result := block.Get("tool_use_id").Str, message.Get("tool_use_result")
-		open, output, failed := d.calls[id], wire.OutputOf(block.Get("content")), block.Get("is_error").Bool()
+		id := block.Get("tool_use_id").Str
+		result := message.Get("tool_use_result")
+		open := d.calls[id]
+		output := wire.OutputOf(block.Get("content"))
+		failed := block.Get("is_error").Bool()
 		if found := spill.FindStringSubmatch(chat.Clip(output, 4096)); found != nil && d.spilled != nil {
 			d.spilled(found[1])
 		}

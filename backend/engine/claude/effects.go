@@ -38,6 +38,8 @@ var flagEffects = map[string]string{
 	"dangerouslyDisableSandbox": "It runs outside the sandbox.",
 }
 
+var cellActions = map[string]string{"replace": "It replaces the cell", "delete": "It deletes the cell", "insert": "It adds a cell after"}
+
 // disclose completes a call's card for its prompt, and says in sentences what else allowing it will do.
 func disclose(tool chat.Tool, input gjson.Result, folder string) (chat.Tool, []string) {
 	var effects []string
@@ -98,8 +100,7 @@ func discloseEdits(tool chat.Tool, input gjson.Result, folder string) (edits []c
 		if mode == "delete" {
 			edits[0].New = ""
 		}
-		action := map[string]string{"replace": "It replaces the cell", "delete": "It deletes the cell", "insert": "It adds a cell after"}[mode]
-		effects = append(effects, cmp.Or(action, mode)+" "+cmp.Or(cellID, "the start")+".")
+		effects = append(effects, cmp.Or(cellActions[mode], mode)+" "+cmp.Or(cellID, "the start")+".")
 	default:
 		replacements := []gjson.Result{input}
 		if tool.Name == "MultiEdit" {
@@ -137,7 +138,8 @@ func replaceIn(text string, replacements []gjson.Result) (whole chat.Edit, place
 	whole.Old = strings.ReplaceAll(text, "\r\n", "\n")
 	whole.New = whole.Old
 	for _, each := range replacements {
-		old, replacement := each.Get("old_string").Str, each.Get("new_string").Str
+		old := each.Get("old_string").Str
+		replacement := each.Get("new_string").Str
 		count := strings.Count(whole.New, old)
 		if !each.Get("replace_all").Bool() {
 			count = min(count, 1)

@@ -25,7 +25,8 @@ type form struct {
 type formField struct{ name, kind string }
 
 func formOf(id string, request gjson.Result) *form {
-	server, message := request.Get("mcp_server_name").Str, request.Get("message").Str
+	server := request.Get("mcp_server_name").Str
+	message := request.Get("message").Str
 	f := &form{callID: "form-" + id, tool: chat.Tool{
 		Name: "Elicitation", Source: server, Kind: chat.QuestionTool,
 		Subject: chat.Headline(message, wire.SubjectLength), Input: message, Link: request.Get("url").Str,
@@ -143,7 +144,7 @@ func (p *process) answerForm(asked *form, decision chat.Decision) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := p.claim(decision.PromptID); !ok {
+	if _, ok := p.removePrompt(decision.PromptID); !ok {
 		return engine.ErrAnswered
 	}
 	p.onReader(func() { p.decoder.emit(engine.Returned{ID: asked.callID}) })

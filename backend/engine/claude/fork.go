@@ -20,11 +20,11 @@ import (
 // fork is a throw-away CLI that asks the app before each tool call and each further request.
 type fork struct {
 	*process
-	view  *seal.View
-	guard guard
-	// held has the ids of the hooks that wait for the user.
-	held  sync.Map
-	asked atomic.Bool
+	view   *seal.View
+	policy callPolicy
+	// awaitingUser has the ids of the hooks that wait for the user.
+	awaitingUser sync.Map
+	asked        atomic.Bool
 	// skillTokens is the size of the skills that the running tool calls are loading.
 	skillTokens int
 	reminders   sync.Once
@@ -45,19 +45,20 @@ func (e *Engine) Fork(ctx context.Context, plan engine.ForkPlan, sink engine.Sin
 	}
 	f := &fork{process: e.newProcess(projectOf(plan.Launch), sink)}
 	f.decoder.metered = plan.Metered()
-	f.throwAway, f.onHook = uuid.NewString(), f.hook
-	how := forkInvocation(plan, f.throwAway)
-	f.seal(plan, &how)
-	f.env = how.env
+	f.throwAwayID = uuid.NewString()
+	f.onHook = f.handleHook
+	inv := forkInvocation(plan, f.throwAwayID)
+	f.seal(plan, &inv)
+	f.env = inv.env
 	if e.Vendor != nil && plan.Metered() {
-		how.teachPrice(plan.Choices.Model, *plan.Rate)
+		inv.teachPrice(plan.Choices.Model, *plan.Rate)
 	}
 	callback := []object{{"hookCallbackIds": []string{"aside"}, "onFailure": "block", "timeout": hookPatienceSeconds}}
-	if _, err := f.start(ctx, how, object{"PreToolUse": callback, "PostToolBatch": callback, "SubagentStart": callback}); err != nil {
+	if _, err := f.start(ctx, inv, object{"PreToolUse": callback, "PostToolBatch": callback, "SubagentStart": callback}); err != nil {
 		f.view.Close()
 		return nil, err
 	}
-	f.startedUp()
+	f.afterStart()
 	// A write fails only if the CLI has gone, and the sink hears of that.
 	f.noteSettings()
 	_ = f.Tell(noteOf(plan) + f.viewNote())
@@ -96,13 +97,14 @@ func (f *fork) setVariables(variables map[string]string, then func()) {
 	_ = f.send("apply_flag_settings", object{"settings": object{"env": f.env}}, func(gjson.Result, error) { then() })
 }
 
-func (f *fork) hook(id string, input gjson.Result) {
+func (f *fork) handleHook(id string, input gjson.Result) {
+	f.view.Sync()
 	proceed := func() { _ = f.reply(id, object{}) }
 	switch event := input.Get("hook_event_name").Str; {
 	case event == "PreToolUse":
-		f.beforeTool(input.Get("tool_name").Str, input.Get("tool_input"), func(output object) { _ = f.decide(id, output) })
+		f.applyPolicy(id, input)
 	case event == "SubagentStart" && f.decoder.metered:
-		// No known call starts one unseen. Should one do so, it is held here while the aside ends.
+		// Every known way to start one is denied first. Leaving the hook unanswered blocks this one until the aside has ended.
 		f.decoder.emit(engine.TurnEnded{Ending: engine.Failed, Reason: "It started a subagent, whose cost can't be held to the cap."})
 	case event == "PostToolBatch" && f.decoder.metered:
 		f.afterTools(input, proceed)
@@ -115,8 +117,8 @@ func denial(reason string) object {
 	return object{"permissionDecision": "deny", "permissionDecisionReason": reason}
 }
 
-// beforeTool decides on a call.
-func (f *fork) beforeTool(tool string, arguments gjson.Result, answer func(output object)) {
+// meterCall denies a call whose cost can't be held to the cap, and keeps a subagent in the foreground.
+func (f *fork) meterCall(tool string, arguments gjson.Result, answer func(output object)) {
 	output := object{}
 	most, callsModel := ownRequests[tool]
 	switch {

@@ -29,10 +29,10 @@ func (p *process) Send(input engine.Input) error {
 func (p *process) begin(id string, content []object, options object) error {
 	p.decoder.interrupted.Store(false)
 	p.mu.Lock()
-	p.sent = sent{id: id}
+	p.sent = sentMessage{id: id}
 	p.mu.Unlock()
-	p.busy()
-	return p.say(id, content, options)
+	p.startWatchdog()
+	return p.writeUserMessage(id, content, options)
 }
 
 // Tell implements engine.Process.
@@ -45,10 +45,10 @@ func (p *process) tell(input engine.Input) error {
 	p.mu.Unlock()
 	options := object{"shouldQuery": false}
 	maps.Copy(options, asWritten)
-	return p.say(id, contentOf(input), options)
+	return p.writeUserMessage(id, contentOf(input), options)
 }
 
-func (p *process) say(id string, content []object, options object) error {
+func (p *process) writeUserMessage(id string, content []object, options object) error {
 	message := object{"type": "user", "uuid": id, "message": object{"role": "user", "content": content}}
 	maps.Copy(message, options)
 	return p.write(message)

@@ -17,7 +17,7 @@ type jobs struct {
 
 func (j *jobs) busy() engine.Busy { return engine.Busy{Jobs: j.running + j.schedules + j.wakeUp} }
 
-func (j *jobs) take(tasks gjson.Result) {
+func (j *jobs) countRunning(tasks gjson.Result) {
 	j.running = 0
 	for _, task := range tasks.Array() {
 		if !task.Get("ambient").Bool() {
@@ -34,7 +34,8 @@ func (j *jobs) called(tool string) bool {
 	case "CronDelete":
 		j.schedules = max(0, j.schedules-1)
 	case "ScheduleWakeup":
-		j.wakeUp, j.setThisTurn = 1, true
+		j.wakeUp = 1
+		j.setThisTurn = true
 	default:
 		return false
 	}
@@ -43,7 +44,8 @@ func (j *jobs) called(tool string) bool {
 
 // endTurn reports whether the turn used up the wake-up, as one that the agent began by itself does.
 func (j *jobs) endTurn(unasked bool) (changed bool) {
-	if changed = unasked && j.wakeUp > 0 && !j.setThisTurn; changed {
+	changed = unasked && j.wakeUp > 0 && !j.setThisTurn
+	if changed {
 		j.wakeUp = 0
 	}
 	j.setThisTurn = false

@@ -15,9 +15,9 @@ import (
 
 const markerSuffix = ".throwaway"
 
-// mark notes in the scratch folder that a conversation is to leave nothing behind, with the files in
+// markThrowAway notes in the scratch folder that a conversation is to leave nothing behind, with the files in
 // which the CLI has put its long tool results. Should the app be killed, the next start reads the note.
-func (e *Engine) mark(conversationID, spilled string) {
+func (e *Engine) markThrowAway(conversationID, spilled string) {
 	if file, err := os.OpenFile(filepath.Join(e.Scratch, conversationID+markerSuffix), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600); err == nil {
 		_, _ = file.WriteString(spilled + "\n")
 		_ = file.Close()
@@ -57,18 +57,19 @@ func (e *Engine) inTempFolders(name string) (paths []string) {
 
 // removeLeftovers deletes what a CLI writes even with no session persistence, and what it leaves when killed.
 func (e *Engine) removeLeftovers(conversationID string, pid int) {
-	config, process := e.configFolder(), strconv.Itoa(pid)
-	var doomed []string
+	config := e.configFolder()
+	process := strconv.Itoa(pid)
+	var leftovers []string
 	for _, pattern := range []string{"projects/*/" + conversationID + "*", "*/" + conversationID + "*", "sessions/" + process + ".*"} {
-		doomed = append(doomed, history.Glob(config, pattern)...)
+		leftovers = append(leftovers, history.Glob(config, pattern)...)
 	}
 	for _, folder := range e.inTempFolders(ownTempFolder) {
-		doomed = append(doomed, history.Glob(folder, "*/"+conversationID)...)
+		leftovers = append(leftovers, history.Glob(folder, "*/"+conversationID)...)
 	}
 	for _, folder := range e.inTempFolders(socketFolder) {
-		doomed = append(doomed, filepath.Join(folder, process+".sock"))
+		leftovers = append(leftovers, filepath.Join(folder, process+".sock"))
 	}
-	for _, path := range doomed {
+	for _, path := range leftovers {
 		_ = os.RemoveAll(path)
 	}
 	marker := filepath.Join(e.Scratch, conversationID+markerSuffix)
@@ -89,6 +90,8 @@ func removeSpilled(projects, path string) {
 	}
 	if _, err := os.Stat(conversation + ".jsonl"); err != nil {
 		// The folders go only if they are empty.
-		_, _, _ = os.Remove(path), os.Remove(results), os.Remove(conversation)
+		_ = os.Remove(path)
+		_ = os.Remove(results)
+		_ = os.Remove(conversation)
 	}
 }

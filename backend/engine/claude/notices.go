@@ -15,7 +15,8 @@ import (
 // noticesOf lists what a system message has to tell the user, beyond what shapes the turn.
 func noticesOf(message gjson.Result) (events []engine.Event) {
 	advise := func(text string, standing bool) {
-		if text = strings.TrimSpace(ansi.Strip(text)); text != "" {
+		text = strings.TrimSpace(ansi.Strip(text))
+		if text != "" {
 			events = append(events, engine.Advised{Text: text, Standing: standing})
 		}
 	}

@@ -30,14 +30,14 @@ type process struct {
 	// launch starts the CLI: as any other program, or in a fork's view.
 	launch  func(child.Command) (*child.Process, error)
 	decoder *decoder
-	// throwAway is the id of a conversation of which nothing may stay on disk.
-	throwAway string
+	// throwAwayID is the id of a conversation of which nothing may stay on disk.
+	throwAwayID string
 	// cloud names the service that the CLI calls, and models are those that it offers.
 	cloud  string
 	models []chat.Model
 	// onHook answers the hook callbacks.
 	onHook func(id string, input gjson.Result)
-	// started and closing tell an end that nobody expected from one that the caller knows of.
+	// An exit is a failure only if it comes after started is set and before closing is.
 	started, closing atomic.Bool
 	// done closes after the last event, and cause is set before that.
 	done  chan struct{}
@@ -49,8 +49,8 @@ type process struct {
 	awaited  map[string]func(gjson.Result, error)
 	prompts  map[string]prompt
 	told     map[string]bool
-	sent     sent
-	pulse    pulse
+	sent     sentMessage
+	watchdog watchdog
 }
 
 func (e *Engine) newProcess(folder string, sink engine.Sink) *process {
@@ -66,25 +66,25 @@ func (e *Engine) newProcess(folder string, sink engine.Sink) *process {
 }
 
 // start runs the CLI and returns its answer to initialize. After an error nothing is left running.
-func (p *process) start(ctx context.Context, how invocation, hooks object) (gjson.Result, error) {
+func (p *process) start(ctx context.Context, inv invocation, hooks object) (gjson.Result, error) {
 	if vendor := p.engine.Vendor; vendor != nil {
-		maps.Copy(how.env, vendor.environment())
+		maps.Copy(inv.env, vendor.environment())
 	}
-	how.settings["env"] = how.env
-	settings, err := writePrivate(p.engine.Scratch, how.settings)
+	inv.settings["env"] = inv.env
+	settings, err := writePrivate(p.engine.Scratch, inv.settings)
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("write %s's settings: %w", name, err)
 	}
 	p.child, err = p.launch(child.Command{
-		Name: name, Path: p.engine.Path, Folder: cmp.Or(how.folder, p.folder), Env: how.env,
-		Args: slices.Concat(protocol, how.args, []string{"--settings", settings}),
+		Name: name, Path: p.engine.Path, Folder: cmp.Or(inv.folder, p.folder), Env: inv.env,
+		Args: slices.Concat(protocol, inv.args, []string{"--settings", settings}),
 	})
 	if err != nil {
 		_ = os.Remove(settings)
 		return gjson.Result{}, err
 	}
-	if p.throwAway != "" {
-		p.decoder.spilled = func(path string) { p.engine.mark(p.throwAway, path) }
+	if p.throwAwayID != "" {
+		p.decoder.spilled = func(path string) { p.engine.markThrowAway(p.throwAwayID, path) }
 		p.decoder.spilled("")
 	}
 	go p.read(settings)
@@ -93,8 +93,10 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 	defer cancel()
 	var hello gjson.Result
 	err = p.await(ctx, "initialize", object{"hooks": hooks}, func(response gjson.Result) {
-		hello, p.decoder.subscription = response, subscribed(response.Get("account"))
-		p.cloud, p.models = response.Get("account.apiProvider").Str, catalogOf(response, gjson.Result{}).Models
+		hello = response
+		p.decoder.subscription = subscribed(response.Get("account"))
+		p.cloud = response.Get("account.apiProvider").Str
+		p.models = catalogOf(response, gjson.Result{}).Models
 		p.started.Store(true)
 	})
 	if err == nil {
@@ -104,7 +106,7 @@ func (p *process) start(ctx context.Context, how invocation, hooks object) (gjso
 	}
 	if err != nil {
 		p.Close(true)
-		// The second is said of an entry to branch at that a compaction has dropped.
+		// The second message means that a compaction has dropped the entry to branch at.
 		if said := p.child.Stderr(); strings.Contains(said, "No conversation found") || strings.Contains(said, "No message found") {
 			err = engine.ConversationGone(name)
 		}
@@ -126,8 +128,9 @@ func writePrivate(folder string, value any) (path string, err error) {
 
 func (p *process) read(settings string) {
 	defer close(p.done)
-	failure := fault.Catch(func() error { return engine.ReadLines(p.child, engine.MaxLineBytes, p.take) })
-	hung := p.rest()
+	failure := fault.Catch(func() error { return engine.ReadLines(p.child, engine.MaxLineBytes, p.handleLine) })
+	p.stopWatchdog()
+	hung := p.hangError()
 	if failure != nil {
 		p.child.Kill()
 	}
@@ -139,56 +142,57 @@ func (p *process) read(settings string) {
 	_ = os.Remove(settings)
 	if p.started.Load() {
 		fault.Recover("end a CLI", func() {
-			p.decoder.settle()
+			p.decoder.closeResponses()
 			p.decoder.emit(engine.Exited{Err: p.cause})
 		})
 	}
 }
 
-// take handles one line. The CLI's output may be damaged, and that must not pass in silence.
-func (p *process) take(data []byte, cut bool) error {
-	p.beat()
+// handleLine handles one line. The CLI's output may be damaged, and that must not pass in silence.
+func (p *process) handleLine(data []byte, cut bool) error {
+	p.resetWatchdog()
 	line := string(data)
 	if cut || !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
-		return p.damaged(line, cut)
+		return p.handleDamagedLine(line, cut)
 	}
 	message := gjson.Parse(line)
 	switch message.Get("type").Str {
 	case "control_response":
-		p.answered(message.Get("response"))
+		p.handleResponse(message.Get("response"))
 	case "control_request":
-		p.asked(message.Get("request_id").Str, message.Get("request"))
+		p.handleRequest(message.Get("request_id").Str, message.Get("request"))
 	case "control_cancel_request":
 		p.withdraw(message.Get("request_id").Str)
 	case "command_lifecycle":
-		p.progressed(message.Get("command_uuid").Str, message.Get("state").Str)
+		p.handleLifecycle(message.Get("command_uuid").Str, message.Get("state").Str)
 	case "result":
 		if p.started.Load() {
 			p.decoder.totals.startAt(message.Get("modelUsage"))
-			p.result(message)
+			p.handleResult(message)
 		}
 	default:
 		if p.started.Load() {
 			p.decoder.decode(message)
-		} else if p.throwAway == "" && message.Get("subtype").Str == "hook_response" {
+		} else if p.throwAwayID == "" && message.Get("subtype").Str == "hook_response" {
 			p.decoder.announce(message)
 		}
 	}
 	return nil
 }
 
-// damaged skips a line that cannot be read, and says so. If the CLI is waiting for an answer to it,
-// or it ends the turn, there is no going on.
-func (p *process) damaged(line string, cut bool) error {
+// handleDamagedLine skips a line that cannot be read, and says so. If the CLI is waiting for an answer to it,
+// or it ends the turn, it returns an error, which ends the CLI.
+func (p *process) handleDamagedLine(line string, cut bool) error {
 	problem := fmt.Sprintf("%s printed something that isn't part of its protocol: %s", name, chat.Headline(strings.ToValidUTF8(line, "?"), 120))
 	if cut {
 		problem = fmt.Sprintf("%s wrote a line of over %d MB, which is more than Asides reads", name, engine.MaxLineBytes/1_000_000)
 	}
 	kind := gjson.Get(chat.Clip(line, 4096), "type").Str
-	if p.decoder.damage++; p.decoder.damage > 100 || kind == "result" || kind == "control_request" {
+	p.decoder.damagedLines++
+	if p.decoder.damagedLines > 100 || kind == "result" || kind == "control_request" {
 		return errors.New(problem)
 	}
-	if p.started.Load() && (cut || p.decoder.damage == 1) {
+	if p.started.Load() && (cut || p.decoder.damagedLines == 1) {
 		p.decoder.emit(engine.Noted{Text: problem})
 	}
 	return nil
@@ -207,7 +211,7 @@ func (p *process) Close(sweep bool) {
 	p.closing.Store(true)
 	p.child.End(sweep)
 	<-p.done
-	if p.throwAway != "" {
-		p.engine.removeLeftovers(p.throwAway, p.child.PID())
+	if p.throwAwayID != "" {
+		p.engine.removeLeftovers(p.throwAwayID, p.child.PID())
 	}
 }

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -90,7 +89,7 @@ func (p *process) prompt(id string, request gjson.Result) {
 	tool := wire.ToolOf(request.Get("tool_name").Str, open.input, p.folder)
 	open.kind = tool.Kind
 	// A fork is gone after one answer, and grants nothing to its parent.
-	if p.throwAway == "" {
+	if p.throwAwayID == "" {
 		open.grant = grantOf(request, tool.Kind)
 		// The session has its own folder already.
 		open.grant.Folders = slices.DeleteFunc(open.grant.Folders, func(folder string) bool { return folder == p.folder })
@@ -106,7 +105,7 @@ func (p *process) prompt(id string, request gjson.Result) {
 	p.decoder.call(request.Get("tool_use_id").Str, "", tool)
 }
 
-func (p *process) claim(id string) (prompt, bool) {
+func (p *process) removePrompt(id string) (prompt, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	open, ok := p.prompts[id]
@@ -115,13 +114,24 @@ func (p *process) claim(id string) (prompt, bool) {
 }
 
 func (p *process) withdraw(id string) {
-	open, ok := p.claim(id)
+	open, ok := p.removePrompt(id)
 	if ok {
 		p.decoder.emit(engine.Withdrawn{PromptID: id})
 	}
 	if open.form != nil {
 		p.decoder.emit(engine.Returned{ID: open.form.callID, Output: "The request was withdrawn.", Failed: true})
 	}
+}
+
+// denialOf is what the model is told when the user says no to a call.
+func denialOf(kind chat.ToolKind) string {
+	switch kind {
+	case chat.QuestionTool:
+		return wire.DeniedQuestion
+	case chat.PlanTool:
+		return wire.DeniedPlan
+	}
+	return wire.DeniedCall
 }
 
 // Answer implements engine.Process.
@@ -132,15 +142,12 @@ func (p *process) Answer(decision chat.Decision) error {
 	if asked != nil {
 		return p.answerForm(asked, decision)
 	}
-	open, ok := p.claim(decision.PromptID)
+	open, ok := p.removePrompt(decision.PromptID)
 	if !ok {
 		return engine.ErrAnswered
 	}
 	if !decision.Allows() {
-		refusal := map[chat.ToolKind]string{
-			chat.QuestionTool: wire.DeniedQuestion, chat.PlanTool: wire.DeniedPlan,
-		}[open.kind]
-		message := strings.TrimSpace(cmp.Or(refusal, wire.DeniedCall) + " " + decision.Note)
+		message := strings.TrimSpace(denialOf(open.kind) + " " + decision.Note)
 		return p.reply(decision.PromptID, object{"behavior": "deny", "message": message})
 	}
 	response := object{"behavior": "allow"}

@@ -23,7 +23,7 @@ func (e *Engine) settingsFiles(folder string) []string {
 func (e *Engine) variable(folder, name string) string {
 	value := e.Host.Getenv(name)
 	for _, path := range e.settingsFiles(folder) {
-		value = cmp.Or(gjson.Parse(pick(path, "env."+name)).Str, value)
+		value = cmp.Or(gjson.Parse(readSetting(path, "env."+name)).Str, value)
 	}
 	return value
 }
@@ -39,8 +39,10 @@ type digestKey struct{ path, query string }
 
 type digest struct{ stamp, picked string }
 
-func pick(path, query string) string {
-	now, key := stamp(path), digestKey{path, query}
+// readSetting returns the JSON that a query finds in a settings file, or nothing if that is empty.
+func readSetting(path, query string) string {
+	now := stamp(path)
+	key := digestKey{path, query}
 	if known, ok := digests.Load(key); ok && known.(digest).stamp == now {
 		return known.(digest).picked
 	}
@@ -59,11 +61,11 @@ func pick(path, query string) string {
 func (e *Engine) toolsDigest(folder string) string {
 	parts := stamp(e.Path) + e.Host.Getenv("ANTHROPIC_BASE_URL")
 	for _, path := range e.settingsFiles(folder) {
-		parts += ";" + pick(path, toolSettings)
+		parts += ";" + readSetting(path, toolSettings)
 	}
 	state := filepath.Join(cmp.Or(e.Host.Getenv("CLAUDE_CONFIG_DIR"), e.Host.Home()), ".claude.json")
 	project := "projects." + gjson.Escape(filepath.ToSlash(folder))
-	parts += pick(state, "[mcpServers,"+project+".mcpServers,"+project+".disabledMcpServers]")
+	parts += readSetting(state, "[mcpServers,"+project+".mcpServers,"+project+".disabledMcpServers]")
 	sum := sha256.Sum256([]byte(parts))
 	return hex.EncodeToString(sum[:8])
 }
@@ -81,7 +83,7 @@ func (e *Engine) toolsSince(folder string, millis int64) string {
 // memoryFolder is where the user has moved the agent's memory, if they have. A running CLI says so itself.
 func (e *Engine) memoryFolder(folder string) (memory string) {
 	for _, path := range e.settingsFiles(folder) {
-		memory = cmp.Or(gjson.Parse(pick(path, "[autoMemoryDirectory]")).Str, memory)
+		memory = cmp.Or(gjson.Parse(readSetting(path, "[autoMemoryDirectory]")).Str, memory)
 	}
 	if rest, ok := strings.CutPrefix(memory, "~/"); ok {
 		return filepath.Join(e.Host.Home(), rest)

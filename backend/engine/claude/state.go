@@ -12,7 +12,7 @@ import (
 	"github.com/asides-app/asides/backend/engine"
 )
 
-// applied is what the CLI says that the session's settings come to. A command can change them, and
+// applied holds the settings that are in force, as the CLI reports them. A command can change them, and
 // nothing in the stream says so.
 type applied struct {
 	model, effort string
@@ -26,8 +26,8 @@ var stateHooks = object{
 	"Stop":        []object{{"hookCallbackIds": []string{"state"}}},
 }
 
-// hearState answers the stateHooks.
-func (p *process) hearState(id string, input gjson.Result) {
+// handleStateHook answers the stateHooks.
+func (p *process) handleStateHook(id string, input gjson.Result) {
 	if input.Get("agent_id").Str == "" {
 		p.decoder.moved(input.Get("cwd").Str)
 		p.decoder.ran(input)
@@ -45,7 +45,8 @@ func (d *decoder) moved(folder string) {
 func (d *decoder) ran(hook gjson.Result) {
 	setup := &d.opened.Setup
 	if hook.Get("hook_event_name").Str != "PostToolUse" {
-		setup.Model, setup.Effort = cmp.Or(hook.Get("model").Str, setup.Model), hook.Get("effort.level").Str
+		setup.Model = cmp.Or(hook.Get("model").Str, setup.Model)
+		setup.Effort = hook.Get("effort.level").Str
 		d.emit(engine.Ran{Model: setup.Model, Effort: setup.Effort})
 	} else if hook.Get("tool_name").Str == "Skill" {
 		// A skill can set the effort of the requests that follow it.
@@ -72,11 +73,12 @@ func (d *decoder) openTurn(message gjson.Result) {
 	d.emit(d.opened)
 }
 
-// readSettings asks what the session's settings come to, and then calls then on the reading goroutine
+// readSettings asks which settings are in force, and then calls then on the reading goroutine
 // with what they were before.
 func (p *process) readSettings(then func(before applied)) {
 	_ = p.send("get_settings", nil, func(settings gjson.Result, err error) {
-		d, now := p.decoder, settings.Get("applied")
+		d := p.decoder
+		now := settings.Get("applied")
 		before := d.applied
 		if err == nil {
 			d.applied = applied{model: now.Get("model").Str, effort: now.Get("effort").Str, advisor: now.Get("advisor").Str != ""}

@@ -21,19 +21,18 @@ func (d *decoder) system(message gjson.Result) {
 	case "init":
 		d.openTurn(message)
 	case "thinking_tokens":
-		d.thinks(int(message.Get("estimated_tokens_delta").Int()))
+		d.addThinking(int(message.Get("estimated_tokens_delta").Int()))
 	case "status":
 		d.status(message)
 	case "api_retry":
 		unanswered := !d.streaming && message.Get("error_status").Int() == 0
 		d.endStream()
 		d.emit(engine.Retrying{Unanswered: unanswered})
-		d.wait(fmt.Sprintf("%s. Retry %d of %d in %s…", retryCause(message), message.Get("attempt").Int(), message.Get("max_retries").Int(),
-			max(time.Second, (time.Duration(message.Get("retry_delay_ms").Int())*time.Millisecond).Round(time.Second))))
+		d.wait(retryNotice(message))
 	case "compact_boundary":
 		d.compacted(message.Get("compact_metadata"))
 	case "background_tasks_changed":
-		d.jobs.take(message.Get("tasks"))
+		d.jobs.countRunning(message.Get("tasks"))
 		d.emit(d.jobs.busy())
 	case "local_command_output", "model_refusal_fallback", "model_refusal_no_fallback":
 		d.note(message.Get("content").Str)
@@ -46,8 +45,8 @@ func (d *decoder) system(message gjson.Result) {
 
 func (d *decoder) note(text string) {
 	// The CLI says some things in two ways.
-	if text != "" && text != d.noted {
-		d.noted = text
+	if text != "" && text != d.lastNote {
+		d.lastNote = text
 		d.emit(engine.Noted{Text: text})
 	}
 }
@@ -71,7 +70,8 @@ func (d *decoder) status(message gjson.Result) {
 
 func (d *decoder) switched(mode string) {
 	if mode != "" && mode != d.mode {
-		d.mode, d.modeSwitched = mode, true
+		d.mode = mode
+		d.modeSwitched = true
 		d.emit(engine.Switched{PermissionMode: mode})
 	}
 }
@@ -81,6 +81,12 @@ func (d *decoder) wait(text string) {
 		d.waiting = text != ""
 		d.emit(engine.Waiting{Text: text})
 	}
+}
+
+func retryNotice(message gjson.Result) string {
+	delay := time.Duration(message.Get("retry_delay_ms").Int()) * time.Millisecond
+	delay = max(time.Second, delay.Round(time.Second))
+	return fmt.Sprintf("%s. Retry %d of %d in %s…", retryCause(message), message.Get("attempt").Int(), message.Get("max_retries").Int(), delay)
 }
 
 func retryCause(message gjson.Result) string {
@@ -99,14 +105,18 @@ func retryCause(message gjson.Result) string {
 }
 
 func (d *decoder) rateLimit(info gjson.Result) {
-	text := map[string]string{
-		"allowed_warning": "You are close to your plan's usage limit.", "rejected": "You have reached your plan's usage limit.",
-	}[info.Get("status").Str]
+	var text string
+	switch info.Get("status").Str {
+	case "allowed_warning":
+		text = "You are close to your plan's usage limit."
+	case "rejected":
+		text = "You have reached your plan's usage limit."
+	}
 	if at := info.Get("resetsAt").Int(); text != "" && at > 0 {
 		text += " It resets " + time.Unix(at, 0).Format("Mon 15:04") + "."
 	}
-	if text != d.limit {
-		d.limit = text
+	if text != d.lastLimitNotice {
+		d.lastLimitNotice = text
 		d.note(text)
 	}
 }
@@ -133,7 +143,7 @@ func (d *decoder) compacted(metadata gjson.Result) {
 // result ends a turn.
 func (d *decoder) result(message gjson.Result) {
 	d.wait("")
-	d.settle()
+	d.closeResponses()
 	usage := message.Get("modelUsage")
 	d.billUnseen(usage, d.opened.Setup.Model, message.Get("uuid").Str)
 	// A job's response may have been billed before the totals have it.
@@ -147,7 +157,11 @@ func (d *decoder) result(message gjson.Result) {
 		d.emit(d.jobs.busy())
 	}
 	ended := d.ending(message)
-	d.failure, d.failureKind, d.streamed, d.noted, d.damage = "", "", "", "", 0
+	d.failure = ""
+	d.failureKind = ""
+	d.streamed = ""
+	d.lastNote = ""
+	d.damagedLines = 0
 	d.commanded.Store(false)
 	clear(d.blocksOf)
 	switch calledModel := message.Get("num_turns").Int() > 0; {

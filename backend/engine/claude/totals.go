@@ -16,7 +16,7 @@ import (
 type totals struct {
 	// started is set once it is known where the totals began.
 	started bool
-	// grown is set once they may have changed, after which that can't be learnt.
+	// grown is set once they may have changed. It is then too late to learn where they began.
 	grown bool
 	// accounted holds, for each model, what was there at the start or has been billed since.
 	accounted map[string]spend
@@ -58,7 +58,7 @@ func sumOf(spends map[string]spend) (sum spend) {
 	return sum
 }
 
-// startAt notes where the totals began, unless that news comes too late.
+// startAt notes where the totals began, unless that is known or they have grown since.
 func (t *totals) startAt(models gjson.Result) {
 	if !t.started && !t.grown {
 		t.restartAt(models)
@@ -67,7 +67,8 @@ func (t *totals) startAt(models gjson.Result) {
 
 // restartAt takes all that is in the totals as accounted for.
 func (t *totals) restartAt(models gjson.Result) {
-	t.started, t.accounted = true, spendsOf(models)
+	t.started = true
+	t.accounted = spendsOf(models)
 }
 
 func (t *totals) account(model string, billed spend) {
@@ -85,14 +86,16 @@ func (t *totals) unseen(models gjson.Result, ownModel string) map[string]spend {
 	if !t.started {
 		return found
 	}
-	spends, own := spendsOf(models), provider.BareID(ownModel)
+	spends := spendsOf(models)
+	own := provider.BareID(ownModel)
 	// A service may answer under another name than it was asked by, so the sum decides how much is missing.
 	missing := sumOf(spends).beyond(sumOf(t.accounted))
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(spends)), func(model string) bool { return model == own })
 	for _, model := range append(others, own) {
 		part := spends[model].beyond(t.accounted[model]).within(missing)
 		if part != (spend{}) {
-			found[model], missing = part, missing.beyond(part)
+			found[model] = part
+			missing = missing.beyond(part)
 			t.account(model, part)
 		}
 	}

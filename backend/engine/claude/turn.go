@@ -9,42 +9,51 @@ import (
 	"github.com/asides-app/asides/backend/engine/claude/wire"
 )
 
-// sent is the message whose turn has not ended yet.
-type sent struct {
+// sentMessage is the message whose turn has not ended yet.
+type sentMessage struct {
 	id      string
 	started bool
 }
 
-// result decides whose turn has ended. The CLI also gives a result for each Tell, and for the turns
+// handleResult decides whose turn has ended. The CLI also gives a result for each Tell, and for the turns
 // that it begins itself: on resuming, one for the background jobs that it finds unfinished.
-func (p *process) result(message gjson.Result) {
+func (p *process) handleResult(message gjson.Result) {
 	ids := wire.StringsOf(message.Get("user_message_uuids"))
 	p.mu.Lock()
-	told := len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return !p.told[id] })
-	anyTold := slices.ContainsFunc(ids, func(id string) bool { return p.told[id] })
+	tells := 0
+	for _, id := range ids {
+		if p.told[id] {
+			tells++
+		}
+	}
 	for _, id := range ids {
 		delete(p.told, id)
 	}
-	waiting := p.sent.id != ""
-	another := !slices.Contains(ids, p.sent.id) && !p.sent.started && (told || message.Get("origin").Exists())
-	if !another {
-		p.sent = sent{}
+	onlyTells := tells > 0 && tells == len(ids)
+	begunByCLI := message.Get("origin").Exists()
+	awaitingSend := p.sent.id != ""
+	endsSend := slices.Contains(ids, p.sent.id) || p.sent.started || !onlyTells && !begunByCLI
+	if endsSend {
+		p.sent = sentMessage{}
 	}
 	p.mu.Unlock()
-	if anyTold && !message.Get("is_error").Bool() {
+	failed := message.Get("is_error").Bool()
+	if tells > 0 && !failed {
 		p.decoder.emit(engine.Told{})
 	}
+	didSomething := message.Get("num_turns").Int() > 0 || failed
+	endsOwnTurn := !awaitingSend && !onlyTells && didSomething
 	switch {
-	case !another, !waiting && !told && (message.Get("num_turns").Int() > 0 || message.Get("is_error").Bool()):
-		p.idle()
+	case endsSend, endsOwnTurn:
+		p.stopWatchdog()
 		p.decoder.result(message)
-	case told && !waiting:
+	case onlyTells && !awaitingSend:
 		p.decoder.emit(engine.Advanced{Tip: ids[len(ids)-1]})
 	}
 }
 
-// progressed follows a message through the CLI's queue. One that is stopped while still in it gets no result.
-func (p *process) progressed(id, state string) {
+// handleLifecycle follows a message through the CLI's queue. One that is stopped while still in it gets no result.
+func (p *process) handleLifecycle(id, state string) {
 	p.mu.Lock()
 	dropped := false
 	if id == p.sent.id {
@@ -52,11 +61,11 @@ func (p *process) progressed(id, state string) {
 		dropped = state == "cancelled" && !p.sent.started
 	}
 	if dropped {
-		p.sent = sent{}
+		p.sent = sentMessage{}
 	}
 	p.mu.Unlock()
 	if dropped {
-		p.idle()
+		p.stopWatchdog()
 		p.decoder.emit(engine.TurnEnded{Ending: engine.Stopped})
 	}
 }

@@ -45,7 +45,8 @@ func (e *Engine) plainSkill(project, name string) (tokens int, ok bool) {
 			if specialSkill.Match(text) {
 				return 0, false
 			}
-			tokens, ok = max(tokens, chat.Tokens(string(text))), true
+			tokens = max(tokens, chat.Tokens(string(text)))
+			ok = true
 		}
 	}
 	return tokens, ok

@@ -45,7 +45,8 @@ func (u *usage) regionalFactor(model string) float64 {
 }
 
 func (u *usage) billOf(response gjson.Result, sentAt time.Time) engine.Billed {
-	counts, model := response.Get("usage"), response.Get("model").Str
+	counts := response.Get("usage")
+	model := response.Get("model").Str
 	billed := engine.Billed{ResponseID: response.Get("id").Str, Model: model, Usage: wire.UsageOf(counts), SentAt: sentAt, Multiplier: u.regionalFactor(model)}
 	if counts.Get("speed").Str == "fast" {
 		billed.Multiplier *= 2
@@ -56,17 +57,22 @@ func (u *usage) billOf(response gjson.Result, sentAt time.Time) engine.Billed {
 	return billed
 }
 
-func (u *usage) open(response gjson.Result, sentAt time.Time) {
+func (u *usage) openResponse(response gjson.Result, sentAt time.Time) {
 	u.endStream()
-	u.current, u.streaming, u.stopReason = u.billOf(response, sentAt), true, ""
-	u.written, u.writtenThinking, u.thought = 0, 0, 0
-	u.current.Estimated, u.openingInput = true, u.current.Usage.Input
+	u.current = u.billOf(response, sentAt)
+	u.streaming = true
+	u.stopReason = ""
+	u.written = 0
+	u.writtenThinking = 0
+	u.thought = 0
+	u.current.Estimated = true
+	u.openingInput = u.current.Usage.Input
 	u.current.Unsplit = u.current.Usage.Input == u.current.Usage.Prompt()
 	u.bill(u.current)
 }
 
-// wrote takes in a piece of the streaming response.
-func (u *usage) wrote(text string, thinking bool) {
+// addText takes in a piece of the streaming response.
+func (u *usage) addText(text string, thinking bool) {
 	tokens := chat.ExactTokens(text)
 	u.written += tokens
 	if thinking {
@@ -75,8 +81,8 @@ func (u *usage) wrote(text string, thinking bool) {
 	u.billGrowth()
 }
 
-// thinks takes in the growth of the service's estimate of the thinking.
-func (u *usage) thinks(tokens int) {
+// addThinking takes in the growth of the service's estimate of the thinking.
+func (u *usage) addThinking(tokens int) {
 	u.thought += min(max(0, tokens), 1<<20)
 	u.billGrowth()
 }
@@ -88,30 +94,33 @@ func (u *usage) estimatedOutput() int {
 
 func (u *usage) billGrowth() {
 	if u.streaming && u.estimatedOutput() >= u.current.Usage.Output+meterStep {
-		u.current.Usage.Output, u.current.Written = u.estimatedOutput(), int(u.written)
+		u.current.Usage.Output = u.estimatedOutput()
+		u.current.Written = int(u.written)
 		u.bill(u.current)
 	}
 }
 
-// close takes the final counts.
-func (u *usage) close(event gjson.Result) {
+// closeResponse handles the event that ends a streaming response.
+func (u *usage) closeResponse(event gjson.Result) {
 	if !u.streaming {
 		return
 	}
 	// When a response is cut off, the CLI makes up its end, with no reason and the counts that it opened with.
 	u.stopReason = event.Get("delta.stop_reason").Str
 	if u.stopReason != "" {
-		u.takeFinal(event.Get("usage"))
+		u.useFinalCounts(event.Get("usage"))
 	}
 	u.endStream()
 }
 
-func (u *usage) takeFinal(counts gjson.Result) {
+func (u *usage) useFinalCounts(counts gjson.Result) {
 	billed := &u.current
-	opening, final := billed.Usage, wire.UsageOf(counts)
+	opening := billed.Usage
+	final := wire.UsageOf(counts)
 	// A response that used a tool of the service's own is several requests. The totals bill all but the last.
 	if rounds := counts.Get(`iterations.#(type=="message")#`).Array(); len(rounds) > 1 {
-		opening, final = chat.Usage{}, wire.UsageOf(rounds[len(rounds)-1])
+		opening = chat.Usage{}
+		final = wire.UsageOf(rounds[len(rounds)-1])
 	}
 	if final.Prompt() > 0 {
 		billed.Usage = final
@@ -121,7 +130,8 @@ func (u *usage) takeFinal(counts gjson.Result) {
 			billed.Usage.CacheWrite -= billed.Usage.CacheWriteHour
 		}
 	}
-	billed.Usage.Output, billed.Estimated = final.Output, final.Output == 0
+	billed.Usage.Output = final.Output
+	billed.Estimated = final.Output == 0
 	billed.Unsplit = false
 	billed.Searches = int(counts.Get("server_tool_use.web_search_requests").Int())
 }
@@ -134,7 +144,8 @@ func (u *usage) endStream() {
 	u.streaming = false
 	billed := &u.current
 	billed.Written = int(u.written)
-	billed.Truncated, billed.CutOff = u.stopReason == "max_tokens", u.stopReason == ""
+	billed.Truncated = u.stopReason == "max_tokens"
+	billed.CutOff = u.stopReason == ""
 	billed.Finished = !billed.Truncated && !billed.CutOff
 	if billed.Estimated {
 		billed.Usage.Output = u.estimatedOutput()
@@ -148,9 +159,9 @@ func (u *usage) endStream() {
 	u.bill(*billed)
 }
 
-// whole bills a response that was not streamed. A subagent's comes a block at a time, with the counts
+// billUnstreamed bills a response that was not streamed. A subagent's comes a block at a time, with the counts
 // that it opened with, and the totals bill the rest.
-func (u *usage) whole(response gjson.Result, side bool, sentAt time.Time) {
+func (u *usage) billUnstreamed(response gjson.Result, side bool, sentAt time.Time) {
 	billed := u.billOf(response, sentAt)
 	billed.Side = side
 	if !side && billed.ResponseID == u.current.ResponseID {
@@ -158,7 +169,8 @@ func (u *usage) whole(response gjson.Result, side bool, sentAt time.Time) {
 	}
 	if !side {
 		u.endStream()
-		u.stopReason, billed.Finished = response.Get("stop_reason").Str, true
+		u.stopReason = response.Get("stop_reason").Str
+		billed.Finished = true
 	}
 	if u.unstreamed == nil {
 		u.unstreamed = map[string]chat.Usage{}
@@ -168,8 +180,8 @@ func (u *usage) whole(response gjson.Result, side bool, sentAt time.Time) {
 	u.bill(billed)
 }
 
-// settle closes the turn's responses.
-func (u *usage) settle() {
+// closeResponses ends the billing of a turn.
+func (u *usage) closeResponses() {
 	u.endStream()
 	u.unstreamed = nil
 }

@@ -36,7 +36,7 @@ func projectFolders(launch engine.Launch) []string {
 func (e *Engine) extraFolders(launch engine.Launch) (folders []string) {
 	for _, project := range projectFolders(launch) {
 		for _, file := range e.settingsFiles(project) {
-			for _, folder := range gjson.Parse(pick(file, "[permissions.additionalDirectories]")).Array() {
+			for _, folder := range gjson.Parse(readSetting(file, "[permissions.additionalDirectories]")).Array() {
 				folders = append(folders, absolute(project, expandHome(e.Host.Home(), folder.Str)))
 			}
 		}
@@ -44,7 +44,7 @@ func (e *Engine) extraFolders(launch engine.Launch) (folders []string) {
 	return folders
 }
 
-// configParts lists the subfolders of the config folder, but for the locks that guard the sign-in.
+// configParts lists the subfolders of the config folder, but for the sign-in's locks.
 func (e *Engine) configParts() (parts []string) {
 	entries, _ := os.ReadDir(e.configFolder()) // Without it there is no conversation to fork either.
 	for _, entry := range entries {
@@ -58,7 +58,7 @@ func (e *Engine) configParts() (parts []string) {
 // makeConfigParts makes the folders that the CLI would read if they were there. Only one that exists can be covered.
 func (e *Engine) makeConfigParts(memory string) {
 	for _, name := range slices.Concat(stateFolders, configSubfolders) {
-		_ = os.Mkdir(filepath.Join(e.configFolder(), name), 0o700) // The guard denies writes to one that is not covered.
+		_ = os.Mkdir(filepath.Join(e.configFolder(), name), 0o700) // The policy denies writes to one that is not covered.
 	}
 	if memory != "" && !seal.Contains(e.configFolder(), memory) {
 		_ = os.MkdirAll(memory, 0o700)
@@ -70,8 +70,8 @@ func (e *Engine) SealProblem(launch engine.Launch) string {
 	return seal.Check(e.Host, e.Scratch, e.viewPlan(launch, ""))
 }
 
-// seal makes a fork's view and its guard, and adds what they need to its invocation. The hook must be set first.
-func (f *fork) seal(plan engine.ForkPlan, how *invocation) {
+// seal makes a fork's view and its policy, and adds what they need to its invocation.
+func (f *fork) seal(plan engine.ForkPlan, inv *invocation) {
 	e := f.engine
 	memory := plan.Parent.Setup.MemoryFolder
 	if seal.Possible(e.Host) {
@@ -79,16 +79,16 @@ func (f *fork) seal(plan engine.ForkPlan, how *invocation) {
 	}
 	covered := e.viewPlan(plan.Launch, memory)
 	f.view = seal.Open(e.Host, e.Scratch, covered)
-	f.guard = guard{engine: e, view: f.view, folders: covered.Folders, memory: memory}
+	f.policy = callPolicy{engine: e, view: f.view, folders: covered.Folders, memory: memory}
 	f.launch = f.view.Start
-	f.onHook = f.guarded(f.onHook)
-	how.settings["permissions"].(object)["deny"] = f.guard.denyRules()
+
+	inv.settings["permissions"].(object)["deny"] = f.policy.denyRules()
 	// Otherwise `git status` rewrites the index.
-	how.env["GIT_OPTIONAL_LOCKS"] = "0"
+	inv.env["GIT_OPTIONAL_LOCKS"] = "0"
 }
 
-// startedUp follows a fork's start-up.
-func (f *fork) startedUp() {
+// afterStart hides the fork from other sessions, and prepares for the next fork.
+func (f *fork) afterStart() {
 	// The main agent's ListAgents reads this file. In a view, the fork has written a private one.
 	_ = os.Remove(filepath.Join(f.engine.configFolder(), "sessions", strconv.Itoa(f.child.PID())+".json"))
 	if f.view.Root() != "" {

@@ -85,31 +85,38 @@ func threadParams(launch engine.Launch) rpc.Object {
 	if model := launch.Choices.Model; model != "" {
 		params["model"] = model
 	}
-	if mode := launch.Choices.PermissionMode; mode == fullAccess {
-		params["sandbox"], params["approvalPolicy"] = mode, "never"
-	} else if mode != "" {
-		params["sandbox"], params["approvalPolicy"] = mode, "on-request"
+	if mode := launch.Choices.PermissionMode; mode != "" {
+		params["sandbox"] = mode
+		params["approvalPolicy"] = "on-request"
+		if mode == fullAccess {
+			params["approvalPolicy"] = "never"
+		}
 	}
 	return params
 }
 
 func (p *process) open(ctx context.Context, launch engine.Launch, catalog chat.Catalog) error {
-	method, params := "thread/start", threadParams(launch)
+	method := "thread/start"
+	params := threadParams(launch)
 	if launch.ConversationID != "" {
-		method, params["threadId"], params["excludeTurns"] = "thread/resume", launch.ConversationID, true
+		method = "thread/resume"
+		params["threadId"] = launch.ConversationID
+		params["excludeTurns"] = true
 	}
 	thread, err := p.Call(ctx, method, params)
 	if refused, ok := errors.AsType[*rpc.Error](err); ok {
 		if strings.Contains(refused.Reason, "no rollout found") {
-			return engine.ErrConversationGone
+			return engine.ConversationGone("Codex")
 		}
 		return chat.Refuse("Codex couldn't open this conversation: %s", refused.Reason)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	p.Lock()
 	defer p.Unlock()
-	p.choices, p.thread = launch.Choices, thread.Get("thread.id").Str
+	p.choices = launch.Choices
+	p.thread = thread.Get("thread.id").Str
 	p.setup = chat.Setup{Model: thread.Get("model").Str, Version: catalog.Version, Subscription: catalog.Subscription}
 	return nil
 }
@@ -125,8 +132,10 @@ func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error
 	if err != nil {
 		return catalog, err
 	}
-	catalog.Modes, catalog.Commands = modes, []chat.Option{{Value: compact, Label: compact, Description: "Summarize the conversation to free up context"}}
-	for page := (rpc.Object{}); ; {
+	catalog.Modes = modes
+	catalog.Commands = []chat.Option{{Value: compact, Label: compact, Description: "Summarize the conversation to free up context"}}
+	page := rpc.Object{}
+	for {
 		list, err := p.Call(ctx, "model/list", page)
 		if err != nil {
 			return catalog, err
@@ -134,9 +143,11 @@ func (e Engine) Inspect(ctx context.Context, folder string) (chat.Catalog, error
 		for _, model := range list.Get("data").Array() {
 			catalog.Models = append(catalog.Models, modelOf(model))
 		}
-		if page["cursor"] = list.Get("nextCursor").Str; page["cursor"] == "" {
+		cursor := list.Get("nextCursor").Str
+		if cursor == "" {
 			break
 		}
+		page["cursor"] = cursor
 	}
 	// Only a thread shows what the user's configuration comes to. An ephemeral one is never written down.
 	thread, err := p.Call(ctx, "thread/start", rpc.Object{"cwd": cmp.Or(folder, e.Scratch), "ephemeral": true})

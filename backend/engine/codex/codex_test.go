@@ -93,7 +93,7 @@ func FuzzNoMessageBreaksTheEngine(f *testing.F) {
 	f.Add("error", `{"threadId":"t","willRetry":true,"error":{"message":"{\"message\":\"{}\"}"}}`, false)
 	f.Fuzz(func(t *testing.T, method, body string, request bool) {
 		agent, p := asked(t)
-		rpctest.Feed(p, p.hear, method, body, request)
+		rpctest.Feed(p, p.handle, method, body, request)
 		agent.Say(`{"method":"turn/completed","params":{"threadId":"t","turn":{"status":"completed"}}}`)
 		rpctest.Next[engine.TurnEnded](agent)
 	})

@@ -14,15 +14,15 @@ import (
 	"github.com/asides-app/asides/backend/engine/rpc"
 )
 
-// item takes the start or the end of one thing that the agent did.
-func (p *process) item(item gjson.Result, parent string, shown, ended bool) {
+// handleItem handles the start or the end of one thing that the agent did.
+func (p *process) handleItem(item gjson.Result, parent string, shown, ended bool) {
 	id := item.Get("id").Str
 	whole := func(kind chat.Kind, text string) {
 		if shown && ended && text != "" {
 			p.Emit(engine.Wrote{ID: id, ParentID: parent, Kind: kind, Text: text, Whole: true})
 		}
 	}
-	p.resume()
+	p.endRetryWait()
 	switch item.Get("type").Str {
 	case "agentMessage", "plan":
 		whole(chat.Text, item.Get("text").Str)
@@ -39,11 +39,11 @@ func (p *process) item(item gjson.Result, parent string, shown, ended bool) {
 
 func (p *process) compacting(ended bool) {
 	if !ended {
-		p.before = p.tokens
+		p.tokensBeforeCompaction = p.tokens
 		p.Emit(engine.Waiting{Text: "Compacting the conversation"})
 		return
 	}
-	p.Emit(engine.Waiting{}, engine.Compacted{Before: p.before}, engine.ContextMeasured{Tokens: p.tokens})
+	p.Emit(engine.Waiting{}, engine.Compacted{Before: p.tokensBeforeCompaction}, engine.ContextMeasured{Tokens: p.tokens})
 }
 
 func (p *process) call(item gjson.Result, parent string, ended bool) {
@@ -109,7 +109,8 @@ var shell = regexp.MustCompile(`^(/usr)?/bin/(ba|z)?sh$`)
 func changeOf(changes gjson.Result) chat.Tool {
 	tool := chat.Tool{Name: "Edit", Kind: chat.EditTool, Subject: rpc.Subject(strings.Join(texts(changes.Get("#.path")), ", "))}
 	for _, change := range changes.Array() {
-		edit, diff := chat.Edit{Path: change.Get("path").Str}, change.Get("diff").Str
+		edit := chat.Edit{Path: change.Get("path").Str}
+		diff := change.Get("diff").Str
 		// For a whole file, Codex's "diff" is the file's text.
 		switch change.Get("kind.type").Str {
 		case "add":

@@ -15,7 +15,7 @@ import (
 
 // process is one app-server with one thread open.
 type process struct {
-	rpc.Link
+	rpc.Conn
 	engine  Engine
 	choices chat.Choices
 	setup   chat.Setup
@@ -30,31 +30,34 @@ type process struct {
 	parents map[string]string
 	// billed holds each thread's running total. Codex repeats its last usage when nothing was added.
 	billed map[string]int64
-	// tokens is the size of the conversation, and before its size when a compaction began.
-	tokens, before int
+	// tokens is the size of the conversation.
+	tokens, tokensBeforeCompaction int
 }
 
 func newProcess(e Engine, program rpc.Program) *process {
 	p := &process{engine: e, calls: map[string]chat.Tool{}, parents: map[string]string{}, billed: map[string]int64{}}
-	p.Connect(program, e.Scratch, p.hear)
+	p.Connect(program, e.Scratch, p.handle)
 	return p
 }
 
 func (p *process) Send(input engine.Input) error {
 	p.Lock()
 	defer p.Unlock()
-	method, params := "thread/compact/start", rpc.Object{"threadId": p.thread}
+	method := "thread/compact/start"
+	params := rpc.Object{"threadId": p.thread}
 	if strings.TrimSpace(input.Text) != "/"+compact || len(input.Files) > 0 || input.Verbatim {
 		blocks, err := p.Compose(input, image)
 		if err != nil {
 			return err
 		}
-		method, params["input"] = "turn/start", blocks
+		method = "turn/start"
+		params["input"] = blocks
 		if p.choices.Effort != "" {
 			params["effort"] = p.choices.Effort
 		}
 	}
-	p.busy, p.stopping = true, false
+	p.busy = true
+	p.stopping = false
 	p.Emit(engine.Opened{ConversationID: p.thread, Setup: p.setup})
 	return p.Post(method, params)
 }
@@ -93,30 +96,30 @@ func (p *process) Configure(_ context.Context, choices chat.Choices) error {
 	return nil
 }
 
-func (p *process) hear(m rpc.Message) bool {
+func (p *process) handle(message rpc.Message) bool {
 	switch {
-	case m.ID != nil:
-		return p.ask(m)
-	case m.Response:
-		if m.Err != nil && (m.Method == "turn/start" || m.Method == "thread/compact/start") {
-			p.end(engine.TurnEnded{Ending: engine.Failed, Reason: m.Err.Error()})
+	case message.ID != nil:
+		return p.ask(message)
+	case message.Response:
+		if message.Err != nil && (message.Method == "turn/start" || message.Method == "thread/compact/start") {
+			p.end(engine.TurnEnded{Ending: engine.Failed, Reason: message.Err.Error()})
 		}
 	default:
-		if !p.hearThread(m.Method, m.Body) && m.Body.Get("threadId").Str == p.thread {
-			p.hearTurn(m.Method, m.Body)
+		if !p.handleThread(message.Method, message.Body) && message.Body.Get("threadId").Str == p.thread {
+			p.handleTurn(message.Method, message.Body)
 		}
 	}
 	return true
 }
 
-// hearThread takes what subagents' threads report as well as the main one.
-func (p *process) hearThread(method string, body gjson.Result) bool {
+// handleThread handles the notifications that a subagent's thread sends too. It reports whether this was one.
+func (p *process) handleThread(method string, body gjson.Result) bool {
 	thread := body.Get("threadId").Str
 	parent, known := p.parents[thread]
 	shown := known || thread == p.thread
 	write := func(kind chat.Kind, text string) {
 		if shown && text != "" {
-			p.resume()
+			p.endRetryWait()
 			p.Emit(engine.Wrote{ID: body.Get("itemId").Str, ParentID: parent, Kind: kind, Text: text})
 		}
 	}
@@ -130,7 +133,7 @@ func (p *process) hearThread(method string, body gjson.Result) bool {
 			write(chat.Thinking, "\n\n")
 		}
 	case "item/started", "item/completed":
-		p.item(body.Get("item"), parent, shown, method == "item/completed")
+		p.handleItem(body.Get("item"), parent, shown, method == "item/completed")
 	case "thread/tokenUsage/updated":
 		p.bill(thread, body.Get("tokenUsage"))
 	case "serverRequest/resolved":
@@ -141,10 +144,11 @@ func (p *process) hearThread(method string, body gjson.Result) bool {
 	return true
 }
 
-func (p *process) hearTurn(method string, body gjson.Result) {
+func (p *process) handleTurn(method string, body gjson.Result) {
 	switch method {
 	case "turn/started":
-		if p.turn = body.Get("turn.id").Str; !p.busy {
+		p.turn = body.Get("turn.id").Str
+		if !p.busy {
 			p.busy = true
 			p.Emit(engine.TurnBegan{})
 		}
@@ -164,8 +168,8 @@ func (p *process) hearTurn(method string, body gjson.Result) {
 	}
 }
 
-// resume ends the wait that a retry began.
-func (p *process) resume() {
+// endRetryWait ends the wait that a retry began.
+func (p *process) endRetryWait() {
 	if p.retrying {
 		p.retrying = false
 		p.Emit(engine.Waiting{})
@@ -173,14 +177,16 @@ func (p *process) resume() {
 }
 
 func (p *process) bill(thread string, report gjson.Result) {
-	total, last := report.Get("total.totalTokens").Int(), report.Get("last")
+	total := report.Get("total.totalTokens").Int()
+	last := report.Get("last")
 	count := func(name string) int { return int(last.Get(name).Int()) }
 	usage := chat.Usage{CacheRead: count("cachedInputTokens"), CacheWrite: count("cacheWriteInputTokens"), Output: count("outputTokens")}
 	usage.Input = max(0, count("inputTokens")-usage.Prompt())
 	if p.busy && total != p.billed[thread] {
 		p.Emit(engine.Billed{ResponseID: uuid.NewString(), Model: p.setup.Model, Usage: usage, Side: thread != p.thread})
 	}
-	if p.billed[thread] = total; thread == p.thread {
+	p.billed[thread] = total
+	if thread == p.thread {
 		p.tokens = count("totalTokens")
 		p.Emit(engine.ContextMeasured{Tokens: p.tokens, Window: int(report.Get("modelContextWindow").Int())})
 	}
@@ -208,8 +214,10 @@ func (p *process) end(ending engine.TurnEnded) {
 		return
 	}
 	p.Withdraw(nil)
-	p.resume()
-	p.turn, p.busy, p.stopping = "", false, false
+	p.endRetryWait()
+	p.turn = ""
+	p.busy = false
+	p.stopping = false
 	clear(p.calls)
 	p.Emit(ending)
 }

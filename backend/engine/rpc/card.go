@@ -11,7 +11,8 @@ import (
 
 // Todos makes the card for an agent's task list. Each agent has its own name for a task's text.
 func Todos(entries []gjson.Result) chat.Tool {
-	tool, done := chat.Tool{Name: "Tasks", Kind: chat.TodoTool}, 0
+	tool := chat.Tool{Name: "Tasks", Kind: chat.TodoTool}
+	done := 0
 	for _, entry := range entries {
 		todo := chat.Todo{Text: cmp.Or(entry.Get("content").Str, entry.Get("step").Str, entry.Get("title").Str), Status: "pending"}
 		switch entry.Get("status").Str {

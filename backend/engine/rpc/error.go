@@ -23,7 +23,7 @@ func newError(wire *jsonrpc2.Error) *Error {
 	return &Error{Code: wire.Code, Reason: Reason(cmp.Or(details, strings.TrimPrefix(wire.Message, "Internal error: ")))}
 }
 
-// Reason digs the sentence out of an error that quotes a model API's whole response.
+// Reason finds the sentence in an error that quotes a model API's whole response.
 func Reason(text string) string {
 	for gjson.Valid(text) {
 		inner := cmp.Or(gjson.Get(text, "error.message").Str, gjson.Get(text, "message").Str, gjson.Get(text, "detail").Str)

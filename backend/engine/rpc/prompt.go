@@ -47,7 +47,8 @@ func (q Question) grant() (rules []string, label string) {
 	case tool.Kind == chat.EditTool && len(tool.Edits) > 0:
 		var names []string
 		for _, edit := range tool.Edits {
-			rules, names = append(rules, rule(edit.Path)), append(names, filepath.Base(edit.Path))
+			rules = append(rules, rule(edit.Path))
+			names = append(names, filepath.Base(edit.Path))
 		}
 		return rules, "changes to " + strings.Join(slices.Compact(names), ", ")
 	case tool.Kind == chat.CommandTool && tool.Input != "":
@@ -59,66 +60,67 @@ func (q Question) grant() (rules []string, label string) {
 }
 
 // Ask puts a request to the user, unless they have allowed it for the session. The lock must be held.
-func (l *Link) Ask(question Question) {
+func (c *Conn) Ask(question Question) {
 	rules, label := question.grant()
 	call := question.Call
-	if len(rules) > 0 && !slices.ContainsFunc(rules, func(rule string) bool { return !slices.Contains(l.granted, rule) }) {
-		l.Show(call)
-		l.Reply(question.Request, question.Answer(chat.Decision{Verdict: chat.AllowOnce}))
+	notGranted := func(rule string) bool { return !slices.Contains(c.granted, rule) }
+	if len(rules) > 0 && !slices.ContainsFunc(rules, notGranted) {
+		c.Show(call)
+		c.Reply(question.Request, question.Answer(chat.Decision{Verdict: chat.AllowOnce}))
 		return
 	}
 	id := uuid.NewString()
 	// A card holds one prompt, so a second one for the same call gets a card of its own.
-	if l.asking(call.ID) {
+	if c.asking(call.ID) {
 		call.ID = id
 	}
 	call.Tool.Prompt = &chat.Prompt{ID: id, Reason: question.Reason, Grant: label}
 	question.Call = call
-	l.prompts = append(l.prompts, prompt{question, id, rules})
-	l.Emit(call)
+	c.prompts = append(c.prompts, prompt{question, id, rules})
+	c.Emit(call)
 }
 
-func (l *Link) asking(callID string) bool {
-	return slices.ContainsFunc(l.prompts, func(p prompt) bool { return p.Call.ID == callID })
+func (c *Conn) asking(callID string) bool {
+	return slices.ContainsFunc(c.prompts, func(p prompt) bool { return p.Call.ID == callID })
 }
 
 // Show describes a call, unless the user is deciding on it: what they allow must be what they saw.
 // The lock must be held.
-func (l *Link) Show(call engine.Called) {
-	if !l.asking(call.ID) {
-		l.Emit(call)
+func (c *Conn) Show(call engine.Called) {
+	if !c.asking(call.ID) {
+		c.Emit(call)
 	}
 }
 
 // Answer implements engine.Process.
-func (l *Link) Answer(decision chat.Decision) error {
-	l.Lock()
-	defer l.Unlock()
-	at := slices.IndexFunc(l.prompts, func(p prompt) bool { return p.id == decision.PromptID })
+func (c *Conn) Answer(decision chat.Decision) error {
+	c.Lock()
+	defer c.Unlock()
+	at := slices.IndexFunc(c.prompts, func(p prompt) bool { return p.id == decision.PromptID })
 	if at < 0 {
 		return engine.ErrAnswered
 	}
-	p := l.prompts[at]
-	l.prompts = slices.Delete(l.prompts, at, at+1)
+	p := c.prompts[at]
+	c.prompts = slices.Delete(c.prompts, at, at+1)
 	if decision.Verdict == chat.AllowSession && len(p.rules) > 0 {
-		l.granted = append(l.granted, p.rules...)
-		l.Emit(engine.Granted{Grants: chat.Grants{Rules: p.rules}})
+		c.granted = append(c.granted, p.rules...)
+		c.Emit(engine.Granted{Grants: chat.Grants{Rules: p.rules}})
 	}
-	l.Reply(p.Request, p.Answer(decision))
+	c.Reply(p.Request, p.Answer(decision))
 	if p.Call.ID == p.id {
-		l.Emit(engine.Returned{ID: p.id, ParentID: p.Call.ParentID, Failed: !decision.Allows()})
+		c.Emit(engine.Returned{ID: p.id, ParentID: p.Call.ParentID, Failed: !decision.Allows()})
 	}
 	return nil
 }
 
 // Withdraw cancels the open prompts that match, or all if the test is nil. The lock must be held.
-func (l *Link) Withdraw(match func(Question) bool) {
-	l.prompts = slices.DeleteFunc(l.prompts, func(p prompt) bool {
+func (c *Conn) Withdraw(match func(Question) bool) {
+	c.prompts = slices.DeleteFunc(c.prompts, func(p prompt) bool {
 		if match != nil && !match(p.Question) {
 			return false
 		}
-		l.Reply(p.Request, p.Cancelled)
-		l.Emit(engine.Withdrawn{PromptID: p.id})
+		c.Reply(p.Request, p.Cancelled)
+		c.Emit(engine.Withdrawn{PromptID: p.id})
 		return true
 	})
 }

@@ -31,7 +31,7 @@ func newStream(program io.ReadWriter) *stream {
 				return fmt.Errorf("the agent sent a message of more than %s", chat.Size(engine.MaxLineBytes))
 			}
 			if !yield(line) {
-				return errors.New("the link was closed")
+				return errors.New("the connection was closed")
 			}
 			return nil
 		})

@@ -13,8 +13,8 @@ import (
 	"github.com/asides-app/asides/backend/engine/shell"
 )
 
-// guard decides about the calls of a fork that its view would not contain.
-type guard struct {
+// callPolicy decides about the calls of a fork that its view would not contain.
+type callPolicy struct {
 	engine *Engine
 	view   *seal.View
 	// folders are those that the session works in.
@@ -69,7 +69,7 @@ func judgeMCP(tool string, status gjson.Result) verdict {
 }
 
 // judge decides about a call that is made in a folder.
-func (g guard) judge(tool string, input gjson.Result, folder string) verdict {
+func (p callPolicy) judge(tool string, input gjson.Result, folder string) verdict {
 	switch {
 	case slices.Contains(messagingTools, tool):
 		return noMessages
@@ -80,33 +80,33 @@ func (g guard) judge(tool string, input gjson.Result, folder string) verdict {
 	case input.Get("run_in_background").Bool():
 		return noLasting
 	}
-	setting := shell.Setting{Folder: folder, Getenv: g.engine.Host.Getenv, Root: g.view.Root()}
+	setting := shell.Setting{Folder: folder, Getenv: p.engine.Host.Getenv, Root: p.view.Root()}
 	switch tool {
 	case "Bash":
-		return g.judgeEffects(shell.Judge(input.Get("command").Str, setting))
+		return p.judgeEffects(shell.Judge(input.Get("command").Str, setting))
 	case "PowerShell":
-		return g.judgeEffects(shell.JudgeOther(input.Get("command").Str, setting))
+		return p.judgeEffects(shell.JudgeOther(input.Get("command").Str, setting))
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		path := expandHome(g.engine.Host.Home(), input.Get("file_path").Str+input.Get("notebook_path").Str)
-		return g.judgeEffects(shell.Effects{MayWrite: true, Writes: []string{absolute(folder, path)}})
+		path := expandHome(p.engine.Host.Home(), input.Get("file_path").Str+input.Get("notebook_path").Str)
+		return p.judgeEffects(shell.Effects{MayWrite: true, Writes: []string{absolute(folder, path)}})
 	}
 	return askExternal
 }
 
-func (g guard) judgeEffects(effects shell.Effects) verdict {
+func (p callPolicy) judgeEffects(effects shell.Effects) verdict {
 	outside := slices.Concat(effects.Writes, slices.DeleteFunc(effects.Mentions, isSystemPath))
-	outside = slices.DeleteFunc(outside, g.view.Covers)
+	outside = slices.DeleteFunc(outside, p.view.Covers)
 	switch {
 	case slices.ContainsFunc(effects.Calls, sendsMessage):
 		return noMessages
 	case effects.Lasting:
 		return noLasting
-	case g.anyRemembered(outside, effects.Writes):
+	case p.anyRemembered(outside, effects.Writes):
 		return noMemory
-	case effects.MayWrite && g.view.Problem() != "":
+	case effects.MayWrite && p.view.Problem() != "":
 		return askUnsealed
 	case len(outside) > 0:
-		return askOutside(g.view.Resolve(outside[0]))
+		return askOutside(p.view.Resolve(outside[0]))
 	case effects.External:
 		return askExternal
 	}
@@ -138,23 +138,23 @@ func isSystemPath(path string) bool {
 }
 
 // anyRemembered reports whether the CLI would read one of some paths back to an agent.
-func (g guard) anyRemembered(paths, surelyWritten []string) bool {
+func (p callPolicy) anyRemembered(paths, surelyWritten []string) bool {
 	if len(paths) == 0 {
 		return false
 	}
 	// The instructions are looked up anew, and also where the paths are: a subfolder may have its own.
-	folders := slices.Clone(g.folders)
+	folders := slices.Clone(p.folders)
 	for _, path := range paths {
-		folders = append(folders, filepath.Dir(g.view.Resolve(path)))
+		folders = append(folders, filepath.Dir(p.view.Resolve(path)))
 	}
 	var remembered []string
-	for _, path := range append(g.engine.instructionsFor(folders...), g.engine.configFolder(), g.memory) {
+	for _, path := range append(p.engine.instructionsFor(folders...), p.engine.configFolder(), p.memory) {
 		if path != "" {
 			remembered = append(remembered, foldCase(seal.Resolve(path)))
 		}
 	}
 	return slices.ContainsFunc(paths, func(path string) bool {
-		target := g.view.Resolve(path)
+		target := p.view.Resolve(path)
 		// A skill's script is named in order to run it.
 		if !slices.Contains(surelyWritten, path) && isScript(target) {
 			return false
@@ -169,14 +169,14 @@ func isScript(path string) bool {
 }
 
 // denyRules has the CLI, which reads commands in its own way, also keep the fork out of the memory that the view does not cover.
-func (g guard) denyRules() []string {
-	folders := []string{g.memory}
+func (p callPolicy) denyRules() []string {
+	folders := []string{p.memory}
 	for _, name := range stateFolders {
-		folders = append(folders, filepath.Join(g.engine.configFolder(), name))
+		folders = append(folders, filepath.Join(p.engine.configFolder(), name))
 	}
 	rules := []string{}
 	for _, folder := range folders {
-		if folder != "" && !g.view.Covers(folder) {
+		if folder != "" && !p.view.Covers(folder) {
 			rules = append(rules, denyRule(filepath.Clean(folder)))
 		}
 	}

@@ -1,4 +1,4 @@
-// Package rpc is what the engines that speak JSON-RPC share: the link to the program, its open
+// Package rpc is what the engines that speak JSON-RPC share: the connection to the program, its open
 // prompts, and the form of a user's message.
 package rpc
 
@@ -43,12 +43,12 @@ type Program interface {
 
 var _ Program = (*child.Process)(nil)
 
-// Link is the connection to one program. Its lock guards the engine's state as well as its own: the
+// Conn is the connection to one program. Its lock guards the engine's state as well as its own: the
 // listener runs with the lock held, and the sink without.
-type Link struct {
+type Conn struct {
 	sync.Mutex
 	program Program
-	conn    *jsonrpc2.Conn
+	wire    *jsonrpc2.Conn
 	listen  func(Message) (known bool)
 	ended   chan struct{}
 
@@ -64,17 +64,20 @@ type Link struct {
 
 // Connect starts to read the program. listen hears every message, in order, and says whether it
 // knew it. scratch is where files may be put for the agent to read.
-func (l *Link) Connect(program Program, scratch string, listen func(Message) (known bool)) {
-	l.Lock()
-	defer l.Unlock()
-	l.program, l.scratch, l.listen, l.ended = program, scratch, listen, make(chan struct{})
+func (c *Conn) Connect(program Program, scratch string, listen func(Message) (known bool)) {
+	c.Lock()
+	defer c.Unlock()
+	c.program = program
+	c.scratch = scratch
+	c.listen = listen
+	c.ended = make(chan struct{})
 	lines := newStream(program)
 	// The library's hook sees responses and requests on one goroutine, which keeps a turn's end behind its output.
-	l.conn = jsonrpc2.NewConn(context.Background(), lines, ignore{}, jsonrpc2.OnRecv(l.receive), jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	c.wire = jsonrpc2.NewConn(context.Background(), lines, ignore{}, jsonrpc2.OnRecv(c.receive), jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	go func() {
-		defer close(l.ended)
-		<-l.conn.DisconnectNotify()
-		l.finish(lines.err)
+		defer close(c.ended)
+		<-c.wire.DisconnectNotify()
+		c.finish(lines.err)
 	}()
 }
 
@@ -82,22 +85,23 @@ type ignore struct{}
 
 func (ignore) Handle(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) {}
 
-func (l *Link) receive(request *jsonrpc2.Request, response *jsonrpc2.Response) {
+func (c *Conn) receive(request *jsonrpc2.Request, response *jsonrpc2.Response) {
 	if request == nil {
 		return
 	}
 	message := Message{Method: request.Method, Body: parse(request.Params)}
 	if response != nil {
-		message.Response, message.Body = true, parse(response.Result)
+		message.Response = true
+		message.Body = parse(response.Result)
 		if response.Error != nil {
 			message.Err = newError(response.Error)
 		}
 	} else if !request.Notif {
 		message.ID = &request.ID
 	}
-	l.deliver(func() {
-		if !l.listen(message) && message.ID != nil {
-			_ = l.conn.ReplyWithError(context.Background(), *message.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "Method not found"})
+	c.deliver(func() {
+		if !c.listen(message) && message.ID != nil {
+			_ = c.wire.ReplyWithError(context.Background(), *message.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "Method not found"})
 		}
 	})
 }
@@ -110,75 +114,79 @@ func parse(raw *json.RawMessage) gjson.Result {
 }
 
 // deliver runs work under the lock, and then hands the sink all that has been emitted.
-func (l *Link) deliver(work func()) {
-	l.Lock()
+func (c *Conn) deliver(work func()) {
+	c.Lock()
 	fault.Recover("read an engine's message", work)
-	events, sink := l.outgoing, l.sink
-	l.outgoing = nil
-	l.Unlock()
+	sink := c.sink
+	events := c.outgoing
+	c.outgoing = nil
+	c.Unlock()
 	for _, event := range events {
 		fault.Recover("handle an engine's event", func() { sink(event) })
 	}
 }
 
-func (l *Link) finish(cause error) {
-	l.Lock()
-	closing := l.closing
-	l.Unlock()
+func (c *Conn) finish(cause error) {
+	c.Lock()
+	closing := c.closing
+	c.Unlock()
 	switch {
 	case closing:
 		cause = nil
 	case cause != nil:
-		l.program.End(true)
+		c.program.End(true)
 	default:
-		cause = l.program.Cause()
+		cause = c.program.Cause()
 	}
-	l.deliver(func() {
-		l.gone, l.cause = true, cause
-		l.removeSaved()
-		l.Emit(engine.Exited{Err: cause})
+	c.deliver(func() {
+		c.gone = true
+		c.cause = cause
+		c.removeSaved()
+		c.Emit(engine.Exited{Err: cause})
 	})
 }
 
-// Begin runs the handshake, and only then lets the sink listen: history that the program replays
-// meanwhile is not news. After an error the program has ended.
-func (l *Link) Begin(ctx context.Context, launch engine.Launch, sink engine.Sink, handshake func(context.Context) error) error {
+// Begin runs the handshake, and only then connects the sink, which must not hear the history that
+// the program replays meanwhile. After an error the program has ended.
+func (c *Conn) Begin(ctx context.Context, launch engine.Launch, sink engine.Sink, handshake func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 2*time.Minute, errors.New("the agent did not start within two minutes"))
 	defer cancel()
 	err := handshake(ctx)
-	l.Lock()
-	if err == nil && l.gone {
-		err = l.cause
+	c.Lock()
+	if err == nil && c.gone {
+		err = c.cause
 	}
 	if err == nil {
-		l.sink, l.granted = sink, append(l.granted, launch.Grants.Rules...)
+		c.sink = sink
+		c.granted = append(c.granted, launch.Grants.Rules...)
 	}
-	l.Unlock()
+	c.Unlock()
 	if err != nil {
-		l.Close(true)
+		c.Close(true)
 	}
 	return err
 }
 
 // Emit queues events for the sink. Those emitted outside the listener go with the program's next
 // message. The lock must be held.
-func (l *Link) Emit(events ...engine.Event) {
-	if l.sink != nil {
-		l.outgoing = append(l.outgoing, events...)
+func (c *Conn) Emit(events ...engine.Event) {
+	if c.sink != nil {
+		c.outgoing = append(c.outgoing, events...)
 	}
 }
 
 // Call waits for a response, which the listener hears first. The lock must not be held.
-func (l *Link) Call(ctx context.Context, method string, params Object) (gjson.Result, error) {
+func (c *Conn) Call(ctx context.Context, method string, params Object) (gjson.Result, error) {
 	var result json.RawMessage
-	err := l.conn.Call(ctx, method, params, &result)
+	err := c.wire.Call(ctx, method, params, &result)
 	if refused, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		return gjson.Result{}, newError(refused)
 	}
 	if err != nil && ctx.Err() == nil {
 		// The program has gone, and how it went says more than a closed pipe does.
-		if <-l.ended; l.cause != nil {
-			err = l.cause
+		<-c.ended
+		if c.cause != nil {
+			err = c.cause
 		}
 		return gjson.Result{}, err
 	}
@@ -189,28 +197,28 @@ func (l *Link) Call(ctx context.Context, method string, params Object) (gjson.Re
 }
 
 // Post makes a call whose response only the listener hears.
-func (l *Link) Post(method string, params Object) error {
-	_, err := l.conn.DispatchCall(context.Background(), method, params)
+func (c *Conn) Post(method string, params Object) error {
+	_, err := c.wire.DispatchCall(context.Background(), method, params)
 	return err
 }
 
 // Notify sends a notification.
-func (l *Link) Notify(method string, params Object) error {
-	return l.conn.Notify(context.Background(), method, params)
+func (c *Conn) Notify(method string, params Object) error {
+	return c.wire.Notify(context.Background(), method, params)
 }
 
 // Reply answers a request. It can fail only once the program has gone, which the sink hears of.
-func (l *Link) Reply(request Message, result Object) {
+func (c *Conn) Reply(request Message, result Object) {
 	if request.ID != nil {
-		_ = l.conn.Reply(context.Background(), *request.ID, result)
+		_ = c.wire.Reply(context.Background(), *request.ID, result)
 	}
 }
 
 // Close implements engine.Process.
-func (l *Link) Close(sweep bool) {
-	l.Lock()
-	l.closing = true
-	l.Unlock()
-	l.program.End(sweep)
-	<-l.ended
+func (c *Conn) Close(sweep bool) {
+	c.Lock()
+	c.closing = true
+	c.Unlock()
+	c.program.End(sweep)
+	<-c.ended
 }
