@@ -19,7 +19,7 @@ interface Props extends ComponentProps<"button"> {
 }
 
 /** A double-click presses a button once. */
-function once(onClick: Props["onClick"]): Props["onClick"] {
+function ignoringSecondClick(onClick: Props["onClick"]): Props["onClick"] {
   return (event) => {
     if (event.detail > 1) event.preventDefault();
     else onClick?.(event);
@@ -32,7 +32,7 @@ export function Button({ tone = "plain", small, icon: Icon, className, children,
     <button
       type="button"
       className={clsx(SHAPE, TONES[tone], size, "max-w-full gap-1.5 font-medium pointer-coarse:min-h-10", className)}
-      onClick={once(onClick)}
+      onClick={ignoringSecondClick(onClick)}
       {...rest}
     >
       {Icon && <Icon className={clsx(small && "size-3.5")} />}
@@ -57,7 +57,7 @@ export function IconButton({
       aria-label={label}
       title={label}
       className={clsx(SHAPE, TONES[tone], small ? "size-7" : "size-8", "pointer-coarse:size-9", className)}
-      onClick={once(onClick)}
+      onClick={ignoringSecondClick(onClick)}
       {...rest}
     >
       <Icon className={clsx(small && "size-3.5")} />

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 const SECOND = 1000;
 
-/** The time since a moment, counting on. Screen readers are spared the ticking. */
+/** The time since a moment, counting on. It is hidden from screen readers, which would read out every second. */
 export function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {

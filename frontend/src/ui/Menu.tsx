@@ -35,16 +35,16 @@ export function Menu({ trigger, open, onOpenChange, refocus, ...content }: MenuP
   );
 }
 
-interface Wording {
+interface ItemText {
   label: string;
   /** A second line. It describes the item and is no part of its name. */
   detail?: ReactNode;
   icon?: LucideIcon;
 }
 
-function useWording({ label, detail, icon: Icon }: Wording) {
+function useItemText({ label, detail, icon: Icon }: ItemText) {
   const id = useId();
-  const words = (
+  const content = (
     <>
       {Icon && <Icon className="mt-0.5 self-start text-faint pointer-coarse:mt-0 pointer-coarse:self-center" />}
       <span className="min-w-0 flex-1">
@@ -57,7 +57,7 @@ function useWording({ label, detail, icon: Icon }: Wording) {
       </span>
     </>
   );
-  return { words, named: { "aria-label": label, "aria-describedby": detail ? id : undefined, textValue: label } };
+  return { content, nameProps: { "aria-label": label, "aria-describedby": detail ? id : undefined, textValue: label } };
 }
 
 const Tick = () => (
@@ -68,17 +68,17 @@ const Tick = () => (
   </span>
 );
 
-interface ItemProps extends Wording {
+interface ItemProps extends ItemText {
   onSelect: (event: Event) => void;
   disabled?: boolean;
   danger?: boolean;
 }
 
-export function MenuItem({ onSelect, disabled, danger, ...wording }: ItemProps) {
-  const { words, named } = useWording(wording);
+export function MenuItem({ onSelect, disabled, danger, ...text }: ItemProps) {
+  const { content, nameProps } = useItemText(text);
   return (
-    <DropdownMenu.Item {...named} className={clsx("choice", danger && "text-danger")} {...{ onSelect, disabled }}>
-      {words}
+    <DropdownMenu.Item {...nameProps} className={clsx("choice", danger && "text-danger")} {...{ onSelect, disabled }}>
+      {content}
     </DropdownMenu.Item>
   );
 }
@@ -86,12 +86,12 @@ export function MenuItem({ onSelect, disabled, danger, ...wording }: ItemProps) 
 export function MenuCheck({
   checked,
   onChange,
-  ...wording
-}: Wording & { checked: boolean; onChange: (on: boolean) => void }) {
-  const { words, named } = useWording(wording);
+  ...text
+}: ItemText & { checked: boolean; onChange: (on: boolean) => void }) {
+  const { content, nameProps } = useItemText(text);
   return (
-    <DropdownMenu.CheckboxItem {...named} className="choice" checked={checked} onCheckedChange={onChange}>
-      {words}
+    <DropdownMenu.CheckboxItem {...nameProps} className="choice" checked={checked} onCheckedChange={onChange}>
+      {content}
       <Tick />
     </DropdownMenu.CheckboxItem>
   );
@@ -110,10 +110,10 @@ interface Option {
 }
 
 function PickerOption({ value, label, description }: Option) {
-  const { words, named } = useWording({ label, detail: description });
+  const { content, nameProps } = useItemText({ label, detail: description });
   return (
-    <DropdownMenu.RadioItem {...named} className="choice" value={value}>
-      {words}
+    <DropdownMenu.RadioItem {...nameProps} className="choice" value={value}>
+      {content}
       <Tick />
     </DropdownMenu.RadioItem>
   );

@@ -16,7 +16,8 @@ export const count = (number: number, noun: string) => `${number} ${noun}${numbe
 
 /** A time, with as much of its date as sets it apart from today. */
 export function moment(millis: number) {
-  const [date, today] = [new Date(millis), new Date()];
+  const date = new Date(millis);
+  const today = new Date();
   const year = date.getFullYear() === today.getFullYear() ? undefined : "numeric";
   const day = date.toDateString() === today.toDateString() ? {} : ({ year, month: "short", day: "numeric" } as const);
   return date.toLocaleString("en", { ...day, hour: "numeric", minute: "2-digit" });

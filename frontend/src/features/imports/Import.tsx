@@ -11,7 +11,7 @@ import { Dialog } from "../../ui/Dialog";
 import { Problem } from "../../ui/Field";
 import { bytes, count, moment } from "../../ui/format";
 import { Placard, Spinner } from "../../ui/marks";
-import { importAll, open, type Run, stopImporting, useImporting } from "./importing";
+import { type ImportRun, importAll, openSession, stopImporting, useImporting } from "./importing";
 import { matcher } from "./matching";
 
 const MARK = "size-8 text-faint";
@@ -19,7 +19,7 @@ const MARK = "size-8 text-faint";
 export function Import() {
   const [attempt, setAttempt] = useState(0);
   const { value: found, failure } = useReading(async () => (await backend.Conversations()) ?? [], [attempt]);
-  const again = <Button onClick={() => setAttempt(attempt + 1)}>Look again</Button>;
+  const lookAgain = <Button onClick={() => setAttempt(attempt + 1)}>Look again</Button>;
   useEffect(() => () => useImporting.setState({ problem: "" }), []);
   return (
     <Dialog wide title="Import sessions" onClose={closeDialog}>
@@ -27,12 +27,12 @@ export function Import() {
         {failure ? (
           <Placard mark={<CircleAlert className="size-8 text-danger" />} title="The sessions can't be listed">
             <p role="alert">{failure.message}</p>
-            {again}
+            {lookAgain}
           </Placard>
         ) : found?.length === 0 ? (
           <Placard mark={<SquareTerminal className={MARK} />} title="No sessions to import">
             <p>The sessions that you start with Claude Code in a terminal or an editor will be listed here.</p>
-            {again}
+            {lookAgain}
           </Placard>
         ) : (
           <Chooser found={found} />
@@ -42,22 +42,23 @@ export function Import() {
   );
 }
 
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
+const ROWS_MOVED_BY_KEY: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
 
 function Chooser({ found }: { found?: chat.Conversation[] }) {
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
-  const [list, id] = [useRef<VListHandle>(null), useId()];
+  const list = useRef<VListHandle>(null);
+  const id = useId();
   const { run, problem } = useImporting();
   const byId = useSessions((sessions) => sessions.byId);
   const imported = useMemo(() => new Map(Object.values(byId).map((s) => [s.conversationId, s.id])), [byId]);
   const find = useMemo(() => matcher(found ?? [], (c) => `${c.title} ${shortPath(c.folder)} ${c.id}`), [found]);
   const shown = useMemo(() => find(query), [find, query]);
-  const fresh = shown.filter((conversation) => !imported.has(conversation.id));
+  const notImported = shown.filter((conversation) => !imported.has(conversation.id));
 
   function choose(conversation: chat.Conversation) {
     const sessionId = imported.get(conversation.id);
-    if (sessionId) open(sessionId);
+    if (sessionId) openSession(sessionId);
     else importAll([conversation]);
   }
 
@@ -67,7 +68,8 @@ function Chooser({ found }: { found?: chat.Conversation[] }) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const [move, chosen] = [MOVES[event.key], shown[active]];
+    const move = ROWS_MOVED_BY_KEY[event.key];
+    const chosen = shown[active];
     if (!chosen || (!move && event.key !== "Enter")) return;
     event.preventDefault();
     if (move) goTo(Math.max(0, Math.min(shown.length - 1, active + move)));
@@ -145,7 +147,9 @@ function Chooser({ found }: { found?: chat.Conversation[] }) {
             <p role="status" className="text-xs text-faint">
               {found && `${count(shown.length, "session")}. `}Importing leaves the original as it is.
             </p>
-            {fresh.length > 1 && <Button onClick={() => importAll(fresh)}>Import all {fresh.length}</Button>}
+            {notImported.length > 1 && (
+              <Button onClick={() => importAll(notImported)}>Import all {notImported.length}</Button>
+            )}
           </div>
         )}
       </div>
@@ -168,7 +172,7 @@ function Summary({ conversation, imported }: { conversation: chat.Conversation; 
   );
 }
 
-function Progress({ run: { current, percent, index, total, stopping } }: { run: Run }) {
+function Progress({ run: { current, percent, index, total, stopping } }: { run: ImportRun }) {
   const whole = Math.floor((100 * index + percent) / total);
   return (
     <div className="flex items-center gap-4">

@@ -5,7 +5,7 @@ import { toast } from "../../state/toasts";
 import { closeDialog, useView } from "../../state/view";
 import { count } from "../../ui/format";
 
-export interface Run {
+export interface ImportRun {
   current: chat.Conversation;
   percent: number;
   /** The place of the current one among those asked for. */
@@ -15,22 +15,22 @@ export interface Run {
 }
 
 /** An import outlives its dialog, so it is kept here. */
-export const useImporting = create<{ run?: Run; problem: string }>(() => ({ problem: "" }));
+export const useImporting = create<{ run?: ImportRun; problem: string }>(() => ({ problem: "" }));
 
 const { getState: get, setState: set } = useImporting;
 
 const dialogIsOpen = () => useView.getState().dialog?.name === "import";
 
-function hear({ progress }: chat.Event) {
+function showProgress({ progress }: chat.Event) {
   const { run } = get();
   if (run && progress?.conversationId === run.current.id && progress.percent > run.percent)
     set({ run: { ...run, percent: progress.percent } });
 }
 
-/** Imports one after another. A failure does not keep the rest from their turn. */
+/** Imports one after another. If one fails, the rest are still tried. */
 export async function importAll(conversations: chat.Conversation[]) {
   if (get().run) return;
-  const deafen = onEvent("import:progress", hear);
+  const stopListening = onEvent("import:progress", showProgress);
   const sessions: chat.Session[] = [];
   const problems: string[] = [];
   for (const [index, current] of conversations.entries()) {
@@ -42,7 +42,7 @@ export async function importAll(conversations: chat.Conversation[]) {
     }
     if (get().run?.stopping) break;
   }
-  deafen();
+  stopListening();
   receiveSessions(sessions);
   const stopped = get().run?.stopping;
   const problem = problems.length > 1 ? `${problems[0]} Nor were ${problems.length - 1} more.` : (problems[0] ?? "");
@@ -52,14 +52,14 @@ export async function importAll(conversations: chat.Conversation[]) {
   const [first] = sessions;
   if (!first) return;
   const opens = dialogIsOpen() && !problem && !stopped;
-  if (opens) open(first.id);
+  if (opens) openSession(first.id);
   if (!opens || sessions.length > 1) {
-    const actions = opens ? [] : [{ label: "Open", run: () => open(first.id) }];
+    const actions = opens ? [] : [{ label: "Open", run: () => openSession(first.id) }];
     toast(`Imported ${count(sessions.length, "session")}.`, { actions });
   }
 }
 
-export function open(sessionId: string) {
+export function openSession(sessionId: string) {
   closeDialog();
   showSession(sessionId);
 }

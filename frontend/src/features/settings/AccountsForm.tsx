@@ -22,21 +22,21 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
   const keyField = useRef<HTMLInputElement>(null);
   const unsaved = useUnsaved((all) => all[vendor.id]);
   const { key = "", draft: edited } = unsaved ?? {};
-  const [outcome, setOutcome] = useState<{ busy?: boolean; news?: string; problem?: string }>({});
+  const [outcome, setOutcome] = useState<{ busy?: boolean; success?: string; problem?: string }>({});
   const draft = edited ?? draftOf(vendor);
   const changed = hasChanges(unsaved);
   const custom = vendor.defaults.endpoint === "";
 
   useEffect(() => {
-    // Not while the user is on their way through the tabs.
+    // Taking the focus from a tab would break moving through the tabs with the arrow keys.
     if (wantsKey && document.activeElement?.role !== "tab") keyField.current?.focus();
   }, [wantsKey]);
 
-  const run = (work: () => Promise<void>, news: string) => {
+  const run = (work: () => Promise<void>, success: string) => {
     if (outcome.busy) return;
     setOutcome({ busy: true });
     work().then(
-      () => setOutcome({ news }),
+      () => setOutcome({ success }),
       (error) => setOutcome({ problem: failureOf(error).message }),
     );
   };
@@ -48,11 +48,11 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
     setUnsaved(vendor.id, { key: now.key === key ? "" : now.key, draft: now.draft === edited ? undefined : now.draft });
     onSaved();
   };
-  const type = (next: Unsaved) => {
+  const remember = (next: Unsaved) => {
     setUnsaved(vendor.id, next);
     setOutcome(({ busy }) => ({ busy }));
   };
-  const edit = (change: Partial<Draft>) => type({ key, draft: { ...draft, ...change } });
+  const edit = (change: Partial<Draft>) => remember({ key, draft: { ...draft, ...change } });
   const allowVariable = () => AllowVendorVariable(vendor.id, vendor.endpoint).finally(onSaved);
   const placeholders = {
     "": "Paste your key",
@@ -83,7 +83,7 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
             className="flex-1"
             placeholder={placeholders[vendor.keySource]}
             value={key}
-            onChange={(event) => type({ key: event.target.value, draft: edited })}
+            onChange={(event) => remember({ key: event.target.value, draft: edited })}
           />
           {vendor.keySource === "keyring" && (
             <Button onClick={() => run(() => RemoveVendorKey(vendor.id).finally(onSaved), "The key was removed.")}>
@@ -133,12 +133,12 @@ export function AccountsForm({ vendor, wantsKey, onSaved }: Props) {
           </Button>
         )}
         {changed && (
-          <Button tone="quiet" onClick={() => type({})}>
+          <Button tone="quiet" onClick={() => remember({})}>
             Discard edits
           </Button>
         )}
         <span role="status" className="pl-1 text-xs text-success">
-          {outcome.busy ? <Spinner /> : !changed && outcome.news}
+          {outcome.busy ? <Spinner /> : !changed && outcome.success}
         </span>
       </div>
     </form>

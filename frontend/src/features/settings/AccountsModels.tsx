@@ -13,7 +13,7 @@ const COLUMNS = "grid grid-cols-4 items-center gap-1 sm:grid-cols-[minmax(0,1fr)
 const ACTIONS = "flex justify-center max-sm:col-start-4 max-sm:row-start-1";
 
 export function AccountsModels({ rows, onChange }: Props) {
-  const set = (row: Row, change: Partial<Row>) =>
+  const changeRow = (row: Row, change: Partial<Row>) =>
     onChange(rows.map((each) => (each === row ? { ...row, ...change } : each)));
   const without = (row: Row) => rows.filter((each) => each !== row);
   return (
@@ -25,7 +25,7 @@ export function AccountsModels({ rows, onChange }: Props) {
         ))}
       </div>
       {rows.map((row, index) => {
-        const called = row.id || `model ${index + 1}`;
+        const modelName = row.id || `model ${index + 1}`;
         return (
           <div key={row.key} className={`${COLUMNS} max-sm:pb-1.5`}>
             <Input
@@ -33,17 +33,17 @@ export function AccountsModels({ rows, onChange }: Props) {
               placeholder="model-id"
               className="max-sm:col-span-3"
               value={row.id}
-              onChange={(event) => set(row, { id: event.target.value })}
+              onChange={(event) => changeRow(row, { id: event.target.value })}
             />
             {PRICES.map(({ name, label, optional }) => (
               <Input
                 key={name}
-                aria-label={`${label} price of ${called}`}
+                aria-label={`${label} price of ${modelName}`}
                 inputMode="decimal"
                 className="tabular-nums"
                 placeholder={optional ? row.input : ""}
                 value={row[name]}
-                onChange={(event) => set(row, { [name]: event.target.value })}
+                onChange={(event) => changeRow(row, { [name]: event.target.value })}
               />
             ))}
             {index === 0 && <span className={`${ACTIONS} text-xs text-faint`}>Default</span>}
@@ -51,11 +51,11 @@ export function AccountsModels({ rows, onChange }: Props) {
               <span className={ACTIONS}>
                 <IconButton
                   small
-                  label={`Make ${called} the default`}
+                  label={`Make ${modelName} the default`}
                   icon={ArrowUpToLine}
                   onClick={() => onChange([row, ...without(row)])}
                 />
-                <IconButton small label={`Remove ${called}`} icon={X} onClick={() => onChange(without(row))} />
+                <IconButton small label={`Remove ${modelName}`} icon={X} onClick={() => onChange(without(row))} />
               </span>
             )}
           </div>

@@ -14,7 +14,7 @@ export interface Row extends Record<(typeof PRICES)[number]["name"], string> {
   key: number;
   id: string;
   /** The model that the row began as, for what the form does not show. */
-  was?: PricedModel;
+  original?: PricedModel;
 }
 
 export interface Draft {
@@ -26,15 +26,18 @@ const BLANK = { id: "", input: "", cacheRead: "", cacheWrite: "", output: "" };
 
 export const newRow = (rows: Row[]): Row => ({ ...BLANK, key: Math.max(-1, ...rows.map(({ key }) => key)) + 1 });
 
-function rowOf(was: PricedModel, key: number): Row {
-  const { id, rate } = was;
-  if (!rate) return { ...BLANK, key, id, was };
-  const [input, cacheRead, output] = [
-    writeDollars(rate.input),
-    writeDollars(rate.cacheRead),
-    writeDollars(rate.output),
-  ];
-  return { key, id, was, input, cacheRead, output, cacheWrite: rate.cacheWrite ? writeDollars(rate.cacheWrite) : "" };
+function rowOf(original: PricedModel, key: number): Row {
+  const { id, rate } = original;
+  if (!rate) return { ...BLANK, key, id, original };
+  return {
+    key,
+    id,
+    original,
+    input: writeDollars(rate.input),
+    cacheRead: writeDollars(rate.cacheRead),
+    cacheWrite: rate.cacheWrite ? writeDollars(rate.cacheWrite) : "",
+    output: writeDollars(rate.output),
+  };
 }
 
 export function draftOf({ endpoint, models }: VendorSettings): Draft {
@@ -43,8 +46,8 @@ export function draftOf({ endpoint, models }: VendorSettings): Draft {
 
 function modelOf(row: Row): PricedModel {
   const id = row.id.trim();
-  const was = row.was?.id === id ? row.was : undefined;
-  const model = { id, name: was?.name ?? id, window: was?.window ?? 0 };
+  const original = row.original?.id === id ? row.original : undefined;
+  const model = { id, name: original?.name ?? id, window: original?.window ?? 0 };
   if (PRICES.every(({ name }) => !row[name].trim())) return model;
   const [input = 0, cacheRead = input, cacheWrite = 0, output = 0] = PRICES.map(({ name, label, optional }) => {
     try {
@@ -53,9 +56,9 @@ function modelOf(row: Row): PricedModel {
       throw new Error(`The ${label.toLowerCase()} price of ${id || "each model"} must be an amount such as 0.30.`);
     }
   });
-  // An hour's write keeps its proportion to the shorter one.
-  const hour = was?.rate?.cacheWrite ? was.rate.cacheWriteHour / was.rate.cacheWrite : 0;
-  return { ...model, rate: { input, cacheRead, cacheWrite, cacheWriteHour: hour * cacheWrite, output } };
+  // The form has no field for an hour-long cache write, so its price keeps its ratio to the shorter one's.
+  const hourFactor = original?.rate?.cacheWrite ? original.rate.cacheWriteHour / original.rate.cacheWrite : 0;
+  return { ...model, rate: { input, cacheRead, cacheWrite, cacheWriteHour: hourFactor * cacheWrite, output } };
 }
 
 /** Throws a sentence for the user if a price can't be read. A row that was left blank is dropped. */

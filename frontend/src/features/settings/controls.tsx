@@ -59,11 +59,11 @@ function Text({ setting, value, parse, prefix, className }: TextProps) {
   const escaped = useRef(false);
   useEffect(() => {
     // This hears the key before the dialog does, which closes on it.
-    const note = ({ key }: KeyboardEvent) => {
+    const noteEscape = ({ key }: KeyboardEvent) => {
       escaped.current = key === "Escape";
     };
-    window.addEventListener("keydown", note, { capture: true });
-    return () => window.removeEventListener("keydown", note, { capture: true });
+    window.addEventListener("keydown", noteEscape, { capture: true });
+    return () => window.removeEventListener("keydown", noteEscape, { capture: true });
   }, []);
   const save = async () => {
     if (typed !== undefined && !escaped.current) await updateSettings(parse(typed));
@@ -75,20 +75,17 @@ function Text({ setting, value, parse, prefix, className }: TextProps) {
     );
 
   // Closing the dialog removes the field without a blur.
-  const onClose = useRef(save);
+  const saveOnClose = useRef(save);
   useEffect(() => {
-    onClose.current = problem ? async () => {} : save;
+    saveOnClose.current = problem ? async () => {} : save;
   });
-  useEffect(
-    () => () => {
-      onClose
-        .current()
-        .catch((error) =>
-          toast(`${setting.label} was not changed. ${failureOf(error).message}`, { tone: "error", cause: setting.id }),
-        );
-    },
-    [setting],
-  );
+  useEffect(() => {
+    const warn = (error: unknown) =>
+      toast(`${setting.label} was not changed. ${failureOf(error).message}`, { tone: "error", cause: setting.id });
+    return () => {
+      saveOnClose.current().catch(warn);
+    };
+  }, [setting]);
 
   return (
     <Row setting={setting} problem={problem}>

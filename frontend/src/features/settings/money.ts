@@ -3,7 +3,7 @@ export function parseDollars(typed: string): number {
   const advice = "Enter an amount such as 0.50, or 0 for no cap.";
   const amount = typed.trim().replace(/^\$\s*|\s*\$$/, "");
   if (/^[-−]\s*\$?[\d.,]/.test(amount)) throw new Error(`The cap can't be negative. ${advice}`);
-  // A thousand to some readers, and one to others.
+  // "1,000" is a thousand to some readers, and one to others.
   if (/^[1-9]\d{0,2},\d{3}$/.test(amount)) throw new Error(`That could be read two ways. Write it without the comma.`);
   const usd = /^(\d+[.,]?\d*|[.,]\d+)$/.test(amount) ? Number(amount.replace(",", ".")) : Number.NaN;
   if (!Number.isFinite(usd)) throw new Error(`That isn't an amount. ${advice}`);
