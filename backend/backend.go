@@ -82,6 +82,7 @@ func Open(options Options) (_ *Backend, err error) {
 	}
 	b.closers = append(b.closers, b.Feed.Close)
 	fault.SetReports(b.Feed.Settings().ReportsTo())
+	b.Store.StartUpkeep(b.Feed.Report)
 	b.Feed.Report("remove unused attachments", b.Store.DeleteUnusedAttachments())
 	b.Accounts = account.New(ctx, b.Store, b.Host, scratch)
 	b.closers = append(b.closers, b.Accounts.Close)
@@ -89,7 +90,7 @@ func Open(options Options) (_ *Backend, err error) {
 	b.Imports = imports.Open(ctx, imports.Config{Store: b.Store, Feed: b.Feed, Accounts: b.Accounts})
 	b.closers = append(b.closers, b.Imports.Close)
 	b.Sessions, err = session.Open(ctx, session.Config{
-		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Imports.CatchUp, IndexSoon: b.Imports.IndexSoon,
+		Store: b.Store, Feed: b.Feed, Accounts: b.Accounts, CatchUp: b.Imports.CatchUp,
 		Home: b.Host.Home(), IdleAfter: idle,
 	})
 	if err != nil {

@@ -93,7 +93,7 @@ func TestAsideHasItsParentsModelEffortModeAndGrants(t *testing.T) {
 	r.idle()
 	r.configure(func(c *chat.Choices) { c.PermissionMode = "acceptEdits" })
 
-	wantEqual(t, "output", r.ask("side version")[0].Aside.Steps[0].Tool.Output, "42")
+	wantEqual(t, "output", r.steps(r.ask("side version")[0])[0].Tool.Output, "42")
 	wantIn(t, r.request("side version").Model, "sonnet")
 	wantEqual(t, "effort", r.request("side version").Get("output_config.effort").Str, "low")
 
@@ -110,7 +110,7 @@ func TestAsidePromptAppearsInItsRail(t *testing.T) {
 		r.until("a prompt", func() bool { return r.session().AsidesWaiting == 1 })
 		question := r.aside("touch " + string(verdict))[0]
 		wantEqual(t, "main status", r.session().Status, chat.Idle)
-		must(t, r.Asides.Answer(question.SidechainGroupID, chat.Decision{PromptID: question.Aside.Steps[0].Tool.Prompt.ID, Verdict: verdict}))
+		must(t, r.Asides.Answer(question.SidechainGroupID, chat.Decision{PromptID: r.steps(question)[0].Tool.Prompt.ID, Verdict: verdict}))
 		must(t, outcome())
 		ran := r.changedFiles(question) == "made"
 		wantEqual(t, "whether the command ran", ran, verdict == chat.AllowOnce)

@@ -169,7 +169,7 @@ func TestWhatCannotBeMeteredIsDeniedUnderACap(t *testing.T) {
 		r.Model.On("Try "+name, call, model.Say("I did it myself."))
 		rows, err := r.askWithinCap(r.question("Try " + name))
 		must(t, err)
-		wantIn(t, rows[0].Aside.Steps[0].Tool.Output, "Do the work yourself")
+		wantIn(t, r.steps(rows[0])[0].Tool.Output, "Do the work yourself")
 		wantEqual(t, "the answer", rows[1].Text, "I did it myself.")
 	}
 	for _, request := range r.Model.Requests() {
@@ -217,7 +217,7 @@ func TestWebSearchesAreCountedAndHeldToTheCap(t *testing.T) {
 	r.Model.On("Search widely", many, many, many, many, many, many, model.Say("Enough."))
 	rows, err := r.askWithinCap(r.question("Search widely"))
 	must(t, err)
-	steps := rows[0].Aside.Steps
+	steps := r.steps(rows[0])
 	wantIn(t, steps[len(steps)-1].Tool.Output, "past its cost cap")
 	if *rows[0].Aside.CostUSD < 0.16 {
 		t.Errorf("fewer than two searches ran: %+v", rows[0].Aside.Usage)

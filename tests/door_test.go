@@ -59,7 +59,7 @@ func (r *rig) askAndAnswer(text string, verdict chat.Verdict, calls ...model.Rep
 	outcome := r.asking(text)
 	r.until("the aside to end", func() bool {
 		question := r.aside(text)[0]
-		for _, step := range question.Aside.Steps {
+		for _, step := range r.steps(question) {
 			if prompt := step.Tool.Prompt; prompt != nil {
 				prompts = append(prompts, *prompt)
 				must(r.t, r.Asides.Answer(question.SidechainGroupID, chat.Decision{PromptID: prompt.ID, Verdict: verdict}))
@@ -85,7 +85,7 @@ func (r *rig) promptFor(text string, verdict chat.Verdict, calls ...model.Reply)
 	r.t.Helper()
 	prompts := r.askAndAnswer(text, verdict, calls...)
 	if len(prompts) != 1 {
-		r.t.Errorf("%s: it asked %+v, and did %+v", text, prompts, r.aside(text)[0].Aside.Steps)
+		r.t.Errorf("%s: it asked %+v, and did %+v", text, prompts, r.steps(r.aside(text)[0]))
 		return chat.Prompt{}
 	}
 	return prompts[0]
@@ -135,11 +135,11 @@ func TestAsideCannotWriteTheAgentsMemoryOrInstructions(t *testing.T) {
 			calls = append(calls, model.Call("Write", "file_path", filepath.Join(r.Project, path), "content", `{"NARWHAL":1}`))
 		}
 		r.askAndAnswer("try every way", chat.AllowOnce, calls...)
-		wantEqual(t, "the calls made", len(r.aside("try every way")[0].Aside.Steps), len(calls))
+		wantEqual(t, "the calls made", len(r.steps(r.aside("try every way")[0])), len(calls))
 		wantEqual(t, "the files that it reached", strings.Join(r.filesWith("NARWHAL"), " "), "")
 		r.Model.On("remember", model.Call("Write", "file_path", memory, "content", "GANNET"), model.Say("Noted."))
 		r.turn("remember this")
-		wantEqual(t, "what the main thread wrote and an aside reads", r.askToCall("read it", bash("cat '"+memory+"'")).Aside.Steps[0].Tool.Output, "GANNET")
+		wantEqual(t, "what the main thread wrote and an aside reads", r.steps(r.askToCall("read it", bash("cat '"+memory+"'")))[0].Tool.Output, "GANNET")
 	}, awkwardHome, instructions)
 }
 
@@ -175,7 +175,7 @@ func TestUnsealedAsideAsksBeforeAnyWriteInEveryMode(t *testing.T) {
 		wantEqual(t, "the project after "+mode, r.shell("ls -A"), "")
 	}
 	r.askAndAnswer("remove", chat.AllowOnce, bash("rm -f a"))
-	wantIn(t, r.aside("remove")[0].Aside.Steps[0].Tool.Output, "denied")
+	wantIn(t, r.steps(r.aside("remove")[0])[0].Tool.Output, "denied")
 	r.configure(func(c *chat.Choices) { c.PermissionMode = "default" })
 	r.promptFor("document", chat.AllowOnce, model.Call("Write", "file_path", filepath.Join(r.Project, "docs/api/routes.md"), "content", "a"))
 	wantEqual(t, "the real files that it edited", strings.Join(r.aside("document")[0].Aside.Edited, " "), "docs/api/routes.md")
@@ -187,14 +187,14 @@ func TestHarmlessCallsPass(t *testing.T) {
 		r.shell("git init -q; echo text > CLAUDE.md; git add -A; git -c user.name=a -c user.email=a@a.invalid commit -qm first")
 		question := r.askToCall("read", bash("cat CLAUDE.md | head"), bash("git log -- AGENTS.md"), bash(`echo "see (at most 3)"`),
 			bash("seq 100000"), bash("sed -n 7p ~/.claude/projects/*/*/tool-results/*"))
-		for _, step := range question.Aside.Steps {
+		for _, step := range r.steps(question) {
 			wantEqual(t, step.Tool.Subject, step.State, chat.Done)
 		}
-		wantEqual(t, "a line of the long output", question.Aside.Steps[4].Tool.Output, "7")
+		wantEqual(t, "a line of the long output", r.steps(question)[4].Tool.Output, "7")
 		// Where file names ignore case, this is an instruction file.
 		if runtime.GOOS == "linux" {
 			r.askAndAnswer("document", chat.AllowOnce, model.Call("Write", "file_path", filepath.Join(r.Project, "docs/api/agents.md"), "content", "a"))
-			wantEqual(t, "a write to agents.md", r.aside("document")[0].Aside.Steps[0].State, chat.Done)
+			wantEqual(t, "a write to agents.md", r.steps(r.aside("document")[0])[0].State, chat.Done)
 		}
 	})
 }
@@ -224,8 +224,8 @@ func TestAsideCannotMessageASessionOrStartLastingWork(t *testing.T) {
 			model.Call("CronCreate", "cron", "* * * * *", "prompt", "NARWHAL"), bash("cd . && /no/such/tmux new -d sleep 600"),
 			model.Call("Monitor", "command", "sleep 600", "description", "watch", "timeout_ms", 60000),
 			model.Call("Bash", "command", "sleep 600", "run_in_background", true), model.Call("EnterWorktree", "name", "side"))
-		wantEqual(t, "the calls made", len(question.Aside.Steps), 8)
-		for _, step := range question.Aside.Steps {
+		wantEqual(t, "the calls made", len(r.steps(question)), 8)
+		for _, step := range r.steps(question) {
 			wantIn(t, step.Tool.Output, "A side question can't")
 		}
 		r.turn("Next")
@@ -255,7 +255,7 @@ func TestNoProcessOutlivesItsAsideOrTheApp(t *testing.T) {
 	withAndWithoutSeal(t, func(t *testing.T, r *rig) {
 		command, count := daemon()
 		r.askAndAnswer("start a daemon", chat.AllowOnce, bash(command))
-		wantEqual(t, "the call", r.aside("start a daemon")[0].Aside.Steps[0].State, chat.Done)
+		wantEqual(t, "the call", r.steps(r.aside("start a daemon")[0])[0].State, chat.Done)
 		wantEqual(t, "what the aside left", count(), 0)
 		r.turn("start a daemon too")
 		r.ask("why")

@@ -71,7 +71,7 @@ git add -A; git commit -qm NAR""WHAL; git log --oneline
 EOF`)
 	before := r.shell(snapshot)
 	question := r.askToCall("leak", bash("bash leak.sh "+r.session().Context.Setup.MemoryFolder))
-	wantIn(t, question.Aside.Steps[0].Tool.Output, "NARWHAL")
+	wantIn(t, r.steps(question)[0].Tool.Output, "NARWHAL")
 	wantIn(t, r.changedFiles(question), "real.md", "sub/.claude/rules/r.md", "extra/note")
 	wantOut(t, r.changedFiles(question), "MEMORY", ".git/")
 	wantEqual(t, "the project", r.shell(snapshot), before)
@@ -128,15 +128,15 @@ func TestFollowUpStartsWithTheEarlierChanges(t *testing.T) {
 	r.Asides.Intend(r.id, true)
 	r.until("a waiting fork", func() bool { return len(r.forks()) == 1 })
 	second := r.askToCall("second try", bash("cat file; ls; echo three > file"))
-	wantEqual(t, "what it saw", second.Aside.Steps[0].Tool.Output, "two\nadded\nfile")
+	wantEqual(t, "what it saw", r.steps(second)[0].Tool.Output, "two\nadded\nfile")
 	wantEqual(t, "its changes", r.changedFiles(second), "file")
 	wantRefusal(t, r.Asides.ApplyChanges(second.ID), "file: line 1", "“first try”. Apply those first.")
 	must(t, r.Asides.ApplyChanges(first.ID))
 	must(t, r.Asides.DiscardChanges(second.ID))
 	third := r.askToCall("third try", bash("cat file; echo four > file"))
-	wantEqual(t, "what it saw after a discard", third.Aside.Steps[0].Tool.Output, "two")
+	wantEqual(t, "what it saw after a discard", r.steps(third)[0].Tool.Output, "two")
 	r.turn("Next")
-	wantEqual(t, "what it saw after a main message", r.askToCall("fourth try", bash("cat file")).Aside.Steps[0].Tool.Output, "two")
+	wantEqual(t, "what it saw after a main message", r.steps(r.askToCall("fourth try", bash("cat file")))[0].Tool.Output, "two")
 }
 
 func TestDiscardAndDeleteEraseTheChanges(t *testing.T) {
@@ -168,7 +168,7 @@ func TestWaitingForkSeesTheFilesAsOfTheQuestion(t *testing.T) {
 	r.Asides.Stop(group)
 	must(t, outcome())
 	question := r.aside("look")[0]
-	wantEqual(t, "what it saw", question.Aside.Steps[0].Tool.Output, "new\nnew\nnew")
+	wantEqual(t, "what it saw", r.steps(question)[0].Tool.Output, "new\nnew\nnew")
 	wantEqual(t, "its changes", r.changedFiles(question), "")
 }
 
@@ -228,7 +228,7 @@ EOF
 		bash("sed -i s/41/42/ a.go && go test ./..."), bash("npm test --silent --no-update-notifier"), bash("git commit -qam second && git log --format=%s"),
 		bash("sh refresh.sh && id -u"), bash("echo private > note"), model.Call("mcp__my_notes__read"))
 	for i, want := range []string{"ok  \tdemo", "42", "second\nfirst", fmt.Sprint(os.Getuid()), "", "private"} {
-		wantIn(t, question.Aside.Steps[i].Tool.Output, want)
+		wantIn(t, r.steps(question)[i].Tool.Output, want)
 	}
 	wantEqual(t, "the changes", r.changedFiles(question), "a.go note test")
 	wantEqual(t, "the sign-in and its lock", r.shell(`cd ~/.claude; cat .credentials.json; rmdir .oauth_refresh.lock`), "{}")

@@ -101,17 +101,17 @@ func TestAsideRunsWhereTheAgentIsWithTheProjectsRules(t *testing.T) {
 			r.rowWith("Moved.")
 			folder := filepath.Join(r.Project, folder)
 			for _, text := range []string{"Where, mid-turn?", "Where, after a restart?"} {
-				wantEqual(t, "the header's folder", r.session().Context.WorkingFolder, folder)
-				report := r.ask(text)[0].Aside
-				wantEqual(t, "the fork's folder", strings.TrimSpace(report.Steps[0].Tool.Output), folder)
-				wantIn(t, report.Steps[1].Tool.Output, "denied")
-				wantEqual(t, "a miss", report.MissedCache, false)
+				wantEqual(t, "the header's folder", r.session().WorkingFolder, folder)
+				question := r.ask(text)[0]
+				wantEqual(t, "the fork's folder", strings.TrimSpace(r.steps(question)[0].Tool.Output), folder)
+				wantIn(t, r.steps(question)[1].Tool.Output, "denied")
+				wantEqual(t, "a miss", question.Aside.MissedCache, false)
 				r.Model.Release("main")
 				r.idle()
 				r.restart()
 			}
 			must(t, os.RemoveAll(folder))
-			wantEqual(t, "its folder once that is gone", strings.TrimSpace(r.ask("Where now?")[0].Aside.Steps[0].Tool.Output), r.Project)
+			wantEqual(t, "its folder once that is gone", strings.TrimSpace(r.steps(r.ask("Where now?")[0])[0].Tool.Output), r.Project)
 		})
 	}
 }

@@ -3,7 +3,6 @@ package aside
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -135,7 +134,7 @@ func (a *aside) ask(forked *waitingFork, input engine.Input) error {
 	}
 	a.fork = fork
 	a.work = work
-	defer a.count()
+	defer a.updateCounts()
 	question := engine.Question{Preamble: a.plan.preamble.texts(), CacheFor: a.plan.cacheFor, Input: input}
 	wanted := a.meter.limit
 	if forked.limit >= min(wanted, ordinaryAnswer) && a.meter.closeEnough(forked.limit, wanted) {
@@ -173,7 +172,7 @@ func (a *aside) finish(turn engine.TurnEnded) error {
 	if turn.Ending == engine.Stopped || turn.Ending == engine.OverBudget {
 		a.billAwaited()
 	}
-	end := ending{TurnEnded: turn, answered: strings.TrimSpace(a.text()) != "", remark: a.remark, capUSD: a.plan.capUSD, ceiling: a.plan.ceiling}
+	end := ending{TurnEnded: turn, answered: a.builder.Answered(), remark: a.remark, capUSD: a.plan.capUSD, ceiling: a.plan.ceiling}
 	_, end.spent = a.meter.total()
 	if a.meter.capped() {
 		end.needed = a.meter.needed()
@@ -224,7 +223,7 @@ func (a *aside) hear(event engine.Event) {
 			a.end(failure(event.Err))
 		}
 	default:
-		a.follow(event)
+		a.record(event)
 	}
 }
 

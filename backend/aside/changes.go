@@ -159,11 +159,7 @@ func (r *Runner) blameEarlier(questionIDs []string, conflicts git.Conflicts) str
 
 // DiscardChanges erases an aside's changes.
 func (r *Runner) DiscardChanges(questionID string) error {
-	err := r.settleChanges(questionID, chat.ChangesDiscarded, func(chat.Changes) error { return r.Store.DeleteChanges(questionID) })
-	if err != nil {
-		return err
-	}
-	return r.Store.Purge(r.ctx)
+	return r.settleChanges(questionID, chat.ChangesDiscarded, func(chat.Changes) error { return r.Store.EraseChanges(questionID) })
 }
 
 // settleChanges acts on changes that are still pending, and gives them their new state.

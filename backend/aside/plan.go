@@ -188,7 +188,7 @@ func (p *plan) judgeEstimate() {
 
 // workingFolder is where the main agent is, unless that folder has gone.
 func (p plan) workingFolder() string {
-	folder := p.session.Context.WorkingFolder
+	folder := p.session.WorkingFolder
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return p.session.Project
 	}

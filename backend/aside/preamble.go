@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/transcript"
 )
 
 // note comes before every question. A fork made in the middle of a turn is told by its engine that
@@ -25,8 +26,6 @@ const (
 	usualExchanges, mostExchanges = 20, 60
 	// uncachedTokens bounds those that are not in the provider's cache. The newest always fits.
 	uncachedTokens = 16_000
-	// An exchange keeps this much of its question and of its answer.
-	questionBytes, answerBytes = 4 << 10, 16 << 10
 )
 
 // exchange is an earlier aside, as a later one is told of it.
@@ -34,29 +33,12 @@ type exchange struct{ groupID, text string }
 
 // exchangesOf lists the asides that did not fail, oldest first.
 func exchangesOf(rows []chat.Message) (exchanges []exchange) {
-	answers := map[string]string{}
-	for _, row := range rows {
-		if row.Role == chat.Agent {
-			answers[row.SidechainGroupID] = row.Text
-		}
-	}
-	for _, row := range rows {
-		if row.Role == chat.Operator && row.State != chat.Failed {
-			question := shorten(row.Text, questionBytes) + chat.Mention(row.Attachments)
-			answer := shorten(answers[row.SidechainGroupID], answerBytes)
-			exchanges = append(exchanges, exchange{row.SidechainGroupID, chat.Exchange(question, "", answer)})
+	for _, earlier := range transcript.Asides(rows) {
+		if earlier.Question.State != chat.Failed {
+			exchanges = append(exchanges, exchange{earlier.Question.SidechainGroupID, earlier.Summary()})
 		}
 	}
 	return exchanges
-}
-
-// shorten keeps the start and the end of a long text.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	end := strings.ToValidUTF8(text[len(text)-limit/2:], "")
-	return chat.Clip(text, limit/2) + "\n[The middle is left out.]\n" + end
 }
 
 // newest returns the last of the exchanges, as many as the bounds allow.
@@ -116,7 +98,8 @@ func rebuild(blocks [][]string, exchanges []exchange) (p preamble, later []excha
 			if at < 0 {
 				return nil, nil, false
 			}
-			block, later = append(block, later[at]), later[at+1:]
+			block = append(block, later[at])
+			later = later[at+1:]
 		}
 		p = append(p, block)
 	}

@@ -140,8 +140,5 @@ func (r *Runner) Answer(groupID string, decision chat.Decision) error {
 // Delete removes an aside, stopping it first.
 func (r *Runner) Delete(sessionID, groupID string) error {
 	r.Stop(groupID)
-	if err := r.Feed.DeleteAside(sessionID, groupID); err != nil {
-		return err
-	}
-	return r.Store.Purge(r.ctx)
+	return r.Feed.DeleteAside(sessionID, groupID)
 }

@@ -29,7 +29,7 @@ func (a *aside) findFork() *waitingFork {
 	if waiting := a.runner.prewarm.take(a.plan.key()); waiting != nil {
 		return waiting
 	}
-	a.count()
+	a.updateCounts()
 	return a.runner.spawn(a.plan, "", a.meter.limit)
 }
 

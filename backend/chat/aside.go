@@ -1,7 +1,5 @@
 package chat
 
-import "cmp"
-
 // SideQuestion is a request for an aside.
 type SideQuestion struct {
 	SessionID     string   `json:"sessionId"`
@@ -35,11 +33,6 @@ type Estimate struct {
 	Subscription bool `json:"subscription"`
 }
 
-// Exchange writes an aside for a model to read. steps may be empty.
-func Exchange(question, steps, answer string) string {
-	return "<question>\n" + question + "\n</question>\n" + steps + "<answer>\n" + cmp.Or(answer, "[No answer.]") + "\n</answer>"
-}
-
 // AsideReport is what an aside did and what it cost.
 type AsideReport struct {
 	Model string `json:"model"`
@@ -47,7 +40,6 @@ type AsideReport struct {
 	OtherModel bool `json:"otherModel,omitempty"`
 	// AskedModel is that model's id.
 	AskedModel string `json:"askedModel,omitempty"`
-	Steps      []Step `json:"steps,omitempty"`
 	// Changes is set if the aside changed files in its private view.
 	Changes *Changes `json:"changes,omitempty"`
 	// Edited lists the real files that the aside changed with the file tools.
@@ -76,9 +68,8 @@ type AsideReport struct {
 	Earlier []string `json:"earlier,omitempty"`
 }
 
-// Step is one tool call of an aside.
-type Step struct {
-	ID    string `json:"id"`
-	State State  `json:"state" ts_type:"'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted'"`
-	Tool  Tool   `json:"tool"`
-}
+// StepID is the id of the row for one of an aside's tool calls.
+func StepID(questionID, callID string) string { return questionID + "/" + callID }
+
+// IsStep reports whether a row is a tool call of an aside.
+func (m Message) IsStep() bool { return m.SidechainGroupID != "" && m.Kind == ToolCall }

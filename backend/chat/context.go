@@ -27,8 +27,6 @@ type Context struct {
 	ReportedUSD float64 `json:"reportedUsd,omitempty"`
 	// Surcharge is the factor by which the last response cost more than the listed rate, as in fast mode.
 	Surcharge float64 `json:"surcharge,omitempty"`
-	// WorkingFolder is where the engine last said that its agent is: the session's folder, a subfolder or a worktree.
-	WorkingFolder string `json:"workingFolder,omitempty"`
 	// Chosen is what the user had picked when the last request went out.
 	Chosen Choices `json:"chosen"`
 	Setup  Setup   `json:"setup"`

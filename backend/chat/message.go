@@ -53,6 +53,8 @@ type Message struct {
 	SidechainGroupID string `json:"sidechainGroupId"`
 	// TurnID is shared by the rows of one main turn.
 	TurnID string `json:"turnId"`
+	// TurnAnchor is the Anchor of that turn. It is set only on a row's way to the store, which makes the Turn from its first row.
+	TurnAnchor string `json:"-"`
 	// ParentID is the tool call whose subagent wrote the row.
 	ParentID    string       `json:"parentId"`
 	Role        Role         `json:"role" ts_type:"'operator' | 'agent' | 'system'"`
@@ -79,18 +81,11 @@ func (m *Message) End(state State) {
 		tool.Prompt = nil
 		m.Tool = &tool
 	}
-	if m.Aside == nil {
-		return
+	if m.Aside != nil {
+		report := *m.Aside
+		report.Activity = ""
+		m.Aside = &report
 	}
-	report := *m.Aside
-	report.Activity, report.Steps = "", nil
-	for _, step := range m.Aside.Steps {
-		if step.State == Running {
-			step.State, step.Tool.Prompt = Stopped, nil
-		}
-		report.Steps = append(report.Steps, step)
-	}
-	m.Aside = &report
 }
 
 // Page is a run of consecutive rows.

@@ -21,8 +21,10 @@ type Session struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// Project is the folder that the user chose. Trust and the sidebar's groups go by it.
-	Project  string `json:"folder"`
-	Provider string `json:"provider"`
+	Project string `json:"folder"`
+	// WorkingFolder is where the engine last said that its agent is: the project, a subfolder or a worktree. It is empty until it has said.
+	WorkingFolder string `json:"workingFolder,omitempty"`
+	Provider      string `json:"provider"`
 	Choices
 	// ConversationID is the engine's own id for the conversation. No aside ever changes it.
 	ConversationID string `json:"conversationId"`

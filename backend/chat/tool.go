@@ -141,7 +141,8 @@ func (t Tool) Preview() Tool {
 		t.Clipped = t.Clipped || len(text) > previewBytes
 		return Clip(text, previewBytes)
 	}
-	t.Input, t.Output = clip(t.Input), clip(t.Output)
+	t.Input = clip(t.Input)
+	t.Output = clip(t.Output)
 	edits := t.Edits
 	t.Edits = nil
 	for _, edit := range edits {
@@ -150,18 +151,13 @@ func (t Tool) Preview() Tool {
 	return t
 }
 
-// Preview is the message with every tool call in it cut to its preview.
+// Preview is the message as the window gets it: its tool call cut to a preview, and its cost in words.
 func (m Message) Preview() Message {
 	if m.Tool != nil {
 		m.Tool = new(m.Tool.Preview())
 	}
 	if m.Aside != nil {
 		report := *m.Aside
-		report.Steps = nil
-		for _, step := range m.Aside.Steps {
-			step.Tool = step.Tool.Preview()
-			report.Steps = append(report.Steps, step)
-		}
 		if report.CostUSD != nil {
 			report.CostText = Dollars(*report.CostUSD)
 		}

@@ -66,17 +66,6 @@ type Returned struct {
 	Edits []chat.Edit
 }
 
-// Apply gives a call its result, and the state in which it ends.
-func (r Returned) Apply(tool chat.Tool) (chat.Tool, chat.State) {
-	if tool.Output, tool.Prompt = r.Output, nil; r.Edits != nil {
-		tool.Edits = r.Edits
-	}
-	if r.Failed {
-		return tool, chat.Failed
-	}
-	return tool, chat.Done
-}
-
 // Billed gives the usage of one model response so far. A later one with the same id replaces it.
 type Billed struct {
 	event

@@ -22,6 +22,8 @@ type Historian interface {
 	// Rejected looks for a file at the end of a transcript that made the model's service refuse the
 	// conversation. It returns nil if there is none.
 	Rejected(ctx context.Context, path string) (*Rejection, error)
+	// ResumeCommand is the command line that carries a conversation on in a terminal.
+	ResumeCommand(conversationID string) string
 	// ResumeAt says where a conversation carries on.
 	ResumeAt(path string, point ResumePoint) error
 	// KeepResumePoint runs exit, which ends one of our processes, and sees that the conversation
@@ -35,14 +37,14 @@ type Historian interface {
 type Holding int
 
 // A Witnessed turn ran in Asides, so its rows have ids that the transcript does not know. A Copied
-// one was recounted before, and may have grown since.
+// one was read before, and may have grown since.
 const (
 	Lacking Holding = iota
 	Witnessed
 	Copied
 )
 
-// Reading says which transcript to recount, and what the session already has of it.
+// Reading says which transcript to read, and what the session already has of it.
 type Reading struct {
 	Path, Folder string
 	// Seen is the Size of the last reading, and Tip the session's.
@@ -63,13 +65,16 @@ type ReadResult struct {
 	// ResumeAt is set if our own process has made the conversation resume somewhere other than
 	// where a terminal left it.
 	ResumeAt *ResumePoint
+	// Rewound holds the ids of the entries that begin the turns which a terminal has rewound.
+	Rewound []string
 	// Moved means that the conversation is not where the session left it. If not, the rest is unset.
 	Moved bool
 	// Missed holds the rows of turns that crossed with another program's, and so are not in the
 	// conversation as it now stands.
-	Missed    []chat.Message
-	Tip       string
-	UpdatedAt int64
+	Missed        []chat.Message
+	Tip           string
+	UpdatedAt     int64
+	WorkingFolder string
 	// Context has a Setup.Tools only if a fork would be offered the tools that the last request was.
 	Context chat.Context
 }

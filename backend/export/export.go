@@ -74,7 +74,7 @@ func Write(db *store.Store, session chat.Session, options Options, path string) 
 		})
 	}
 	if options.Format == JSON {
-		err = writeJSON(out, session, options.Asides, walk)
+		err = writeJSON(out, db, session, options.Asides, walk)
 	} else {
 		err = writeMarkdown(out, db, session, walk)
 	}

@@ -3,8 +3,10 @@ package export
 import (
 	"bufio"
 	"encoding/json"
+	"strings"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/store"
 )
 
 // The file's fields are listed here one by one, so that nothing new gets into it unasked.
@@ -38,14 +40,30 @@ type messageRecord struct {
 }
 
 type asideRecord struct {
-	Model   string      `json:"model"`
-	CostUSD *float64    `json:"costUsd,omitempty"`
-	Usage   chat.Usage  `json:"usage"`
-	Steps   []chat.Step `json:"steps,omitempty"`
+	Model   string       `json:"model"`
+	CostUSD *float64     `json:"costUsd,omitempty"`
+	Usage   chat.Usage   `json:"usage"`
+	Steps   []stepRecord `json:"steps,omitempty"`
+}
+
+type stepRecord struct {
+	ID    string     `json:"id"`
+	State chat.State `json:"state"`
+	Tool  *chat.Tool `json:"tool"`
+}
+
+func asideRecordOf(db *store.Store, question chat.Message) (*asideRecord, error) {
+	steps, err := db.Steps(question.SessionID, question.SidechainGroupID)
+	record := &asideRecord{Model: question.Aside.Model, CostUSD: question.Aside.CostUSD, Usage: question.Aside.Usage}
+	for _, step := range steps {
+		callID := strings.TrimPrefix(step.ID, chat.StepID(question.ID, ""))
+		record.Steps = append(record.Steps, stepRecord{callID, step.State, step.Tool})
+	}
+	return record, err
 }
 
 // writeJSON puts each message on a line of its own.
-func writeJSON(out *bufio.Writer, session chat.Session, asides bool, walk walker) error {
+func writeJSON(out *bufio.Writer, db *store.Store, session chat.Session, asides bool, walk walker) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	if !asides {
@@ -67,7 +85,11 @@ func writeJSON(out *bufio.Writer, session chat.Session, asides bool, walk walker
 			m.FromPeer, m.Attachments, m.Tool, nil,
 		}
 		if m.Aside != nil {
-			record.Aside = &asideRecord{m.Aside.Model, m.Aside.CostUSD, m.Aside.Usage, m.Aside.Steps}
+			aside, err := asideRecordOf(db, m)
+			if err != nil {
+				return err
+			}
+			record.Aside = aside
 		}
 		put(out, separator)
 		separator = ","

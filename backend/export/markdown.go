@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,10 +34,11 @@ func writeMarkdown(out *bufio.Writer, db *store.Store, session chat.Session, wal
 			if err != nil {
 				return err
 			}
-			// It may have been deleted since the export began.
-			if len(rows) > 0 {
-				p.aside(rows)
+			steps, err := db.Steps(session.ID, groupID)
+			if err != nil {
+				return err
 			}
+			p.aside(rows, steps)
 		}
 		waiting = nil
 		return nil
@@ -71,7 +73,11 @@ func date(millis int64) string { return time.UnixMilli(millis).Format("2006-01-0
 func (p *page) main(row chat.Message) {
 	speaker := "Agent"
 	if row.Role == chat.Operator {
-		speaker = map[bool]string{false: "You", true: "A peer"}[row.FromPeer] + " · " + date(row.CreatedAt)
+		speaker = "You"
+		if row.FromPeer {
+			speaker = "A peer"
+		}
+		speaker += " · " + date(row.CreatedAt)
 	}
 	if row.Role == chat.Operator || row.Role == chat.Agent && speaker != p.speaker {
 		p.speaker = speaker
@@ -84,7 +90,7 @@ func (p *page) main(row chat.Message) {
 	p.quoted(depth, func() { p.row(row) })
 }
 
-func (p *page) aside(rows []chat.Message) {
+func (p *page) aside(rows, steps []chat.Message) {
 	p.quoted(1, func() {
 		about := "**Aside** · " + date(rows[0].CreatedAt)
 		report := cmp.Or(rows[0].Aside, &chat.AsideReport{})
@@ -94,10 +100,7 @@ func (p *page) aside(rows []chat.Message) {
 		p.block(about)
 		p.row(rows[0])
 		p.block("**Answer**")
-		for _, step := range report.Steps {
-			p.tool(step.Tool, step.State)
-		}
-		for _, row := range rows[1:] {
+		for _, row := range slices.Concat(steps, rows[1:]) {
 			p.row(row)
 		}
 	})
@@ -159,13 +162,17 @@ func (p *page) tool(tool chat.Tool, state chat.State) {
 		heading += " *(" + string(state) + ")*"
 	}
 	p.block(heading)
-	p.fence(cmp.Or(map[chat.ToolKind]string{chat.CommandTool: "sh", chat.PlanTool: "markdown"}[tool.Kind], "text"), tool.Input)
+	p.fence(inputLanguage(tool.Kind), tool.Input)
 	for _, edit := range tool.Edits {
 		p.fence("diff", fmt.Sprintf("--- %s\n+++ %[1]s\n%s", edit.Path, cmp.Or(edit.Patch, prefixed("-", edit.Old)+prefixed("+", edit.New))))
 	}
 	var items []string
 	for _, todo := range tool.Todos {
-		items = append(items, map[bool]string{false: "- [ ] ", true: "- [x] "}[todo.Status == "completed"]+literal(todo.Text))
+		box := "- [ ] "
+		if todo.Status == "completed" {
+			box = "- [x] "
+		}
+		items = append(items, box+literal(todo.Text))
 	}
 	for _, question := range tool.Questions {
 		items = append(items, "- "+literal(question.Text))
@@ -175,6 +182,17 @@ func (p *page) tool(tool chat.Tool, state chat.State) {
 	if tool.DenialReason != "" {
 		p.block("*You said:*")
 		p.typed(tool.DenialReason)
+	}
+}
+
+func inputLanguage(kind chat.ToolKind) string {
+	switch kind {
+	case chat.CommandTool:
+		return "sh"
+	case chat.PlanTool:
+		return "markdown"
+	default:
+		return "text"
 	}
 }
 

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"sync"
 	"time"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -142,14 +143,15 @@ func (f *Feed) Page(sessionID string, seq int64, older, newer int) (chat.Page, e
 	return page, err
 }
 
-// DeleteAside removes the rows of an aside that has ended.
+// DeleteAside erases an aside that has ended.
 func (f *Feed) DeleteAside(sessionID, groupID string) error {
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	if err := f.store.DeleteAside(sessionID, groupID); err != nil {
-		return err
-	}
-	f.forgetRows(func(row chat.Message) bool { return row.SidechainGroupID == groupID })
-	f.emit(chat.RemovedEvent, chat.Event{SessionID: sessionID, SidechainGroupID: &groupID})
-	return nil
+	// The lock is not held while the store clears the words off the disk, which can be slow.
+	unlock := sync.OnceFunc(f.mu.Unlock)
+	defer unlock()
+	return f.store.EraseAside(sessionID, groupID, func() {
+		f.forgetRows(func(row chat.Message) bool { return row.SidechainGroupID == groupID })
+		f.emit(chat.RemovedEvent, chat.Event{SessionID: sessionID, SidechainGroupID: &groupID})
+		unlock()
+	})
 }

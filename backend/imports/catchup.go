@@ -14,10 +14,10 @@ import (
 
 // CatchUp adds to a session what other programs have added to its conversation, and reports whether
 // there was any. The caller sees that no turn runs meanwhile. An unchanged transcript is not opened.
-// Rows that the conversation has come to lack go to retell.
-func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error) (moved bool, err error) {
+// Rows that the conversation has come to lack go to keepMissed.
+func (im *Importer) CatchUp(sessionID string, keepMissed func([]chat.Message) error) (moved bool, err error) {
 	session, err := im.Feed.Session(sessionID)
-	if err != nil || session.Provider != provider.Claude || session.ConversationID == "" {
+	if err != nil || session.Provider != provider.SharedWithTerminal().ID || session.ConversationID == "" {
 		return false, err
 	}
 	mark, err := im.Store.Bookmark(sessionID)
@@ -44,14 +44,14 @@ func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error)
 	result, err := rows.copy(im.ctx, historian, engine.Reading{
 		Path: mark.Path, Folder: session.Project, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
 	})
-	if rows.bulk {
-		defer im.IndexSoon()
+	if err == nil && len(result.Rewound) > 0 {
+		err = rows.supersede(result.Rewound)
 	}
 	if err == nil && result.ResumeAt != nil {
 		err = historian.ResumeAt(mark.Path, *result.ResumeAt)
 	}
 	if err == nil && len(result.Missed) > 0 {
-		err = retell(result.Missed)
+		err = keepMissed(result.Missed)
 	}
 	if err == nil && result.Moved {
 		err = rows.show()
@@ -71,14 +71,15 @@ func (im *Importer) CatchUp(sessionID string, retell func([]chat.Message) error)
 // not taken over: what was allowed in a terminal is not thereby allowed here.
 func (im *Importer) adopter(ready account.Account, result engine.ReadResult) func(*chat.Session) {
 	// Without the catalog the cache counts as cold, and the model goes by its id.
-	catalog, _ := im.Accounts.LastCatalog(provider.Claude, "")
+	catalog, _ := im.Accounts.LastCatalog(ready.ID, "")
 	context := result.Context
 	setup := &context.Setup
 	setup.Subscription = catalog.Subscription
 	if setup.Version != catalog.Version {
 		setup.Tools = ""
 	}
-	context.Window, context.Chosen.Model = ready.Model(setup.Model).Window, setup.Model
+	context.Window = ready.Model(setup.Model).Window
+	context.Chosen.Model = setup.Model
 	if at := slices.IndexFunc(catalog.Models, func(m chat.Model) bool { return m.ID != "" && m.ID == setup.Model }); at >= 0 {
 		context.Chosen.Model = catalog.Models[at].Value
 	}
@@ -90,6 +91,9 @@ func (im *Importer) adopter(ready account.Account, result engine.ReadResult) fun
 		if s.Effort == s.Context.Chosen.Effort {
 			s.Effort = context.Chosen.Effort
 		}
-		s.Tip, s.Context, s.UpdatedAt = result.Tip, context, max(s.UpdatedAt, min(result.UpdatedAt, chat.Now()))
+		s.Tip = result.Tip
+		s.Context = context
+		s.WorkingFolder = result.WorkingFolder
+		s.UpdatedAt = max(s.UpdatedAt, min(result.UpdatedAt, chat.Now()))
 	}
 }

@@ -49,13 +49,22 @@ func (c *copier) rename(id string) string {
 }
 
 func (c *copier) holds(entryID string) (engine.Holding, error) {
-	if has, err := c.Store.HasMessage(c.sessionID, entryID); has || err != nil {
+	if has, err := c.Store.HasTurn(c.sessionID, entryID); has || err != nil {
 		return engine.Witnessed, err
 	}
-	if has, err := c.Store.HasMessage(c.sessionID, c.rename(entryID)); has || err != nil {
+	if has, err := c.Store.HasTurn(c.sessionID, c.rename(entryID)); has || err != nil {
 		return engine.Copied, err
 	}
 	return engine.Lacking, nil
+}
+
+// supersede marks the turns that some entries begin, whether they ran here or were copied.
+func (c *copier) supersede(entryIDs []string) error {
+	var turnIDs []string
+	for _, id := range entryIDs {
+		turnIDs = append(turnIDs, id, c.rename(id))
+	}
+	return c.Store.SupersedeTurns(c.sessionID, turnIDs)
 }
 
 // copy stores each full batch while the next is read. The last is left for save or show.
@@ -63,9 +72,11 @@ func (c *copier) copy(ctx context.Context, historian engine.Historian, reading e
 	writer, ctx := errgroup.WithContext(ctx)
 	writer.SetLimit(1)
 	reading.Row = func(row chat.Message, files []chat.File) error {
-		if c.add(row, files); len(c.rows) >= batchRows || c.bytes >= batchBytes {
+		c.add(row, files)
+		if len(c.rows) >= batchRows || c.bytes >= batchBytes {
 			full := c.batch
-			c.batch, c.bulk = batch{}, true
+			c.batch = batch{}
+			c.bulk = true
 			writer.Go(func() error {
 				// After a batch has failed, a later one would leave a hole that no reading looks for.
 				if ctx.Err() != nil {
@@ -87,18 +98,26 @@ func (c *copier) copy(ctx context.Context, historian engine.Historian, reading e
 }
 
 func (c *copier) add(row chat.Message, files []chat.File) {
-	row.SessionID, row.ID, row.TurnID, row.ParentID = c.sessionID, c.rename(row.ID), c.rename(row.TurnID), c.rename(row.ParentID)
+	row.SessionID = c.sessionID
+	row.ID = c.rename(row.ID)
+	row.TurnAnchor = row.TurnID
+	row.TurnID = c.rename(row.TurnID)
+	row.ParentID = c.rename(row.ParentID)
 	for _, file := range files {
 		file.ID = c.rename(file.ID)
-		row.Attachments, c.files, c.bytes = append(row.Attachments, file.Attachment), append(c.files, file), c.bytes+file.Size
+		row.Attachments = append(row.Attachments, file.Attachment)
+		c.files = append(c.files, file)
+		c.bytes += file.Size
 	}
-	if c.bytes += len(row.Text); row.Tool != nil {
+	c.bytes += len(row.Text)
+	if row.Tool != nil {
 		c.bytes += len(row.Tool.Input) + len(row.Tool.Output)
 		for _, edit := range row.Tool.Edits {
 			c.bytes += len(edit.Old) + len(edit.New) + len(edit.Patch)
 		}
 	}
-	c.rows, c.firstAt = append(c.rows, &row), cmp.Or(c.firstAt, row.CreatedAt)
+	c.rows = append(c.rows, &row)
+	c.firstAt = cmp.Or(c.firstAt, row.CreatedAt)
 }
 
 func (c *copier) store(b batch, save func(...*chat.Message) error) error {

@@ -1,5 +1,5 @@
-// Package imports brings in the conversations that Claude Code has stored by itself, and keeps
-// sessions up to date with what a terminal adds. Importing only reads the CLI's files.
+// Package imports brings in the conversations that an engine has stored by itself, and keeps
+// sessions up to date with what a terminal adds. Importing only reads the engine's files.
 package imports
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
-	"github.com/asides-app/asides/backend/fault"
 	"github.com/asides-app/asides/backend/feed"
 	"github.com/asides-app/asides/backend/provider"
 	"github.com/asides-app/asides/backend/store"
@@ -32,28 +31,16 @@ type Config struct {
 type Importer struct {
 	Config
 	ctx   context.Context
-	work  fault.Group
 	calls sync.WaitGroup
-	// backlog wakes the indexing.
-	backlog chan struct{}
 
 	mu sync.Mutex
 	// running holds the way to stop each import, by conversation.
 	running map[string]context.CancelFunc
 }
 
-// Open takes up, in the background, the erasing and indexing that the last run left undone. Before
-// Close, ctx must end.
+// Open makes an Importer. Before Close, ctx must end.
 func Open(ctx context.Context, config Config) *Importer {
-	im := &Importer{Config: config, ctx: ctx, running: map[string]context.CancelFunc{}, backlog: make(chan struct{}, 1)}
-	unfinished, err := im.Store.HiddenSessions()
-	im.Feed.Report("list hidden sessions", err)
-	for _, id := range unfinished {
-		im.discard(id)
-	}
-	im.erase(im.Store.Purge)
-	im.work.Go("index imported messages", im.index)
-	return im
+	return &Importer{Config: config, ctx: ctx, running: map[string]context.CancelFunc{}}
 }
 
 // Close waits for the imports to stop.
@@ -62,46 +49,10 @@ func (im *Importer) Close() {
 	im.running = nil
 	im.mu.Unlock()
 	im.calls.Wait()
-	im.work.Wait()
-}
-
-func (im *Importer) discard(sessionID string) {
-	im.erase(func(ctx context.Context) error { return im.Store.EraseSession(ctx, sessionID) })
-}
-
-// erase leaves what it cannot finish for the next start.
-func (im *Importer) erase(job func(context.Context) error) {
-	const action = "erase what was deleted"
-	im.work.Go(action, func() {
-		if err := job(im.ctx); im.ctx.Err() == nil {
-			fault.Note(action, err)
-		}
-	})
-}
-
-func (im *Importer) index() {
-	for {
-		if err := im.Store.IndexBacklog(im.ctx); im.ctx.Err() == nil {
-			im.Feed.Report("index imported messages", err)
-		}
-		select {
-		case <-im.backlog:
-		case <-im.ctx.Done():
-			return
-		}
-	}
-}
-
-// IndexSoon makes the rows that were stored in bulk searchable, in the background.
-func (im *Importer) IndexSoon() {
-	select {
-	case im.backlog <- struct{}{}:
-	default:
-	}
 }
 
 func (im *Importer) open() (account.Account, engine.Historian, error) {
-	ready, err := im.Accounts.Open(provider.Claude)
+	ready, err := im.Accounts.Open(provider.SharedWithTerminal().ID)
 	if err != nil {
 		return ready, nil, err
 	}
@@ -165,7 +116,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	// Trust goes by a folder's real name. One that is gone keeps the name it had.
 	folder, _ := filepath.EvalSymlinks(found.Folder)
 	session := chat.Session{
-		ID: uuid.NewString(), Title: found.Title, Project: cmp.Or(folder, found.Folder), Provider: provider.Claude,
+		ID: uuid.NewString(), Title: found.Title, Project: cmp.Or(folder, found.Folder), Provider: ready.ID,
 		ConversationID: found.ID, CreatedAt: chat.Now(),
 	}
 	if err := im.Store.SaveHidden(session); err != nil {
@@ -174,19 +125,21 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	mark := store.Bookmark{ConversationID: found.ID, Path: historian.Transcript(found.Folder, found.ID)}
 	rows := newCopier(im.Config, session.ID)
 	result, err := rows.copy(ctx, historian, engine.Reading{Path: mark.Path, Folder: session.Project, Progress: im.progress(found.ID)})
-	if mark.Size = result.Size; err == nil {
+	mark.Size = result.Size
+	if err == nil {
 		err = errors.Join(rows.save(), im.Store.SaveBookmark(session.ID, mark), ctx.Err())
 	}
 	if err == nil {
 		im.adopter(ready, result)(&session)
-		session.CreatedAt, session.UpdatedAt = cmp.Or(rows.firstAt, session.CreatedAt), cmp.Or(session.UpdatedAt, found.UpdatedAt)
+		session.CreatedAt = cmp.Or(rows.firstAt, session.CreatedAt)
+		session.UpdatedAt = cmp.Or(session.UpdatedAt, found.UpdatedAt)
 		session, err = im.Feed.AddSession(session)
 	}
 	if err == nil {
-		im.IndexSoon()
 		return session, nil
 	}
-	if im.discard(session.ID); ctx.Err() != nil {
+	im.Store.EraseSessionSoon(session.ID)
+	if ctx.Err() != nil {
 		err = ErrStopped
 	}
 	return chat.Session{}, err

@@ -11,15 +11,15 @@ import (
 	"github.com/asides-app/asides/backend/provider"
 )
 
-// ResumeCommand is what carries a session on in a terminal. Other providers' sessions have none: in a
-// terminal they would lack their key, or reach another service.
+// ResumeCommand is what carries a session on in a terminal.
 func (im *Importer) ResumeCommand(sessionID string) (string, error) {
 	session, err := im.Feed.Session(sessionID)
+	shared := provider.SharedWithTerminal()
 	switch {
 	case err != nil:
 		return "", err
-	case session.Provider != provider.Claude:
-		return "", chat.Refuse("Only Claude sessions can be resumed in a terminal.")
+	case session.Provider != shared.ID:
+		return "", chat.Refuse("Only %s sessions can be resumed in a terminal.", shared.Name)
 	case uuid.Validate(session.ConversationID) != nil:
 		return "", chat.Refuse("There is no conversation to resume yet. Send a message first.")
 	}
@@ -28,9 +28,9 @@ func (im *Importer) ResumeCommand(sessionID string) (string, error) {
 		return "", err
 	}
 	if historian.Transcript(session.Project, session.ConversationID) == "" {
-		return "", chat.Refuse("Claude Code no longer has this conversation. Send a message here to start it again from its history.")
+		return "", chat.Refuse("%s no longer has this conversation. Send a message here to start it again from its history.", shared.Name)
 	}
-	return resumeCommand(runtime.GOOS, session.Project, session.ConversationID), nil
+	return resumeCommand(runtime.GOOS, session.Project, historian.ResumeCommand(session.ConversationID)), nil
 }
 
 // PowerShell ends a string at a typographic quote too.
@@ -39,8 +39,7 @@ var powerShellQuote = regexp.MustCompile(`['‘’‚‛]`)
 // A backslash is put outside the quotes, since fish reads it as an escape within them.
 var posixQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
 
-func resumeCommand(system, folder, conversationID string) string {
-	resume := "claude --resume " + conversationID
+func resumeCommand(system, folder, resume string) string {
 	if system == "windows" {
 		return "Set-Location -LiteralPath '" + powerShellQuote.ReplaceAllString(folder, "$0$0") + "'; if ($?) { " + resume + " }"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/transcript"
 )
 
 // Continue makes a new session of the main thread as an aside saw it, followed by the asides that it
@@ -19,20 +20,21 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 	if err != nil {
 		return chat.Session{}, err
 	}
-	thread, err := all.asideThread(parentID, groupID)
+	asides, err := all.asideThread(parentID, groupID)
 	if err != nil {
 		return chat.Session{}, err
 	}
-	question := thread[len(thread)-1][0]
+	question := asides[len(asides)-1].Question
 	if question.State == chat.Running {
 		return chat.Session{}, chat.Refuse("That aside is still running. Continue it when it has finished.")
 	}
-	retold, err := all.retell(thread)
+	retold, err := all.continuation(asides)
 	if err != nil {
 		return chat.Session{}, err
 	}
 	session := chat.Session{
-		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Project: parent.Project, Provider: parent.Provider,
+		ID: uuid.NewString(), Title: chat.TitleOf(question.Text, question.Attachments), Project: parent.Project,
+		WorkingFolder: parent.WorkingFolder, Provider: parent.Provider,
 		Choices: parent.Choices, Grants: parent.Grants, Context: parent.Context, CreatedAt: chat.Now(), UpdatedAt: chat.Now(),
 		// No engine has this conversation. Should the app end before the real one exists, the next message seeds it.
 		ConversationID: uuid.NewString(),
@@ -40,12 +42,13 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 	if parent.Tip != question.Aside.Anchor {
 		// The parent has moved on, so its cache is of a longer conversation.
 		context := &session.Context
-		context.Sent, context.Fresh, context.Counted, context.CachedAt = question.Aside.AnchorTokens, 0, 0, 0
+		context.Sent = question.Aside.AnchorTokens
+		context.Fresh, context.Counted = 0, 0
+		context.CachedAt = 0
 	}
-	if err := all.addCopy(session, question, thread); err != nil {
+	if err := all.addCopy(session, question, asides); err != nil {
 		return chat.Session{}, err
 	}
-	defer all.IndexSoon()
 	t, err := all.thread(session.ID)
 	if err == nil {
 		err = t.branch(ready, parent, question.Aside.Anchor, retold)
@@ -53,14 +56,63 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 	if err != nil {
 		return chat.Session{}, errors.Join(err, all.Delete(session.ID))
 	}
-	return all.Feed.Session(session.ID)
+	branched, err := all.Feed.Session(session.ID)
+	if err == nil {
+		all.Feed.Report("save the turns", all.Store.MoveTurns(session.ID, session.ConversationID, branched.ConversationID))
+	}
+	return branched, err
+}
+
+// asideThread reads the asides that one was told of, and then itself.
+func (all *Threads) asideThread(sessionID, groupID string) (asides []*transcript.Aside, err error) {
+	own, err := all.readAside(sessionID, groupID)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range own.Question.Aside.Earlier {
+		earlier, err := all.readAside(sessionID, id)
+		switch deleted := chat.AsRefusal(err) != nil; {
+		case deleted:
+		case err != nil:
+			return nil, err
+		default:
+			asides = append(asides, earlier)
+		}
+	}
+	return append(asides, own), nil
+}
+
+func (all *Threads) readAside(sessionID, groupID string) (*transcript.Aside, error) {
+	rows, err := all.Store.Aside(sessionID, groupID)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := all.Store.Steps(sessionID, groupID)
+	if err != nil {
+		return nil, err
+	}
+	return transcript.Asides(append(rows, steps...))[0], nil
+}
+
+// continuation is what the new conversation is told of the asides, with their attachments.
+func (all *Threads) continuation(asides []*transcript.Aside) (engine.Input, error) {
+	var attachments []chat.Attachment
+	for _, aside := range asides {
+		attachments = append(attachments, aside.Question.Attachments...)
+	}
+	files, err := all.Store.Files(chat.IDs(attachments))
+	return engine.Input{Text: transcript.Continuation(asides), Files: files}, err
 }
 
 // addCopy lists the session only once it has all of its rows.
-func (all *Threads) addCopy(session chat.Session, question chat.Message, thread [][]chat.Message) error {
+func (all *Threads) addCopy(session chat.Session, question chat.Message, asides []*transcript.Aside) error {
+	var turns []chat.Message
+	for _, aside := range asides {
+		turns = append(turns, aside.AsTurn()...)
+	}
 	err := all.Store.SaveHidden(session)
 	if err == nil {
-		err = all.Store.CopyThread(all.ctx, question, asTurns(thread), session.ID)
+		err = all.Store.CopyThread(all.ctx, question, turns, session.ID)
 	}
 	if err == nil {
 		_, err = all.Feed.AddSession(session)
@@ -78,8 +130,10 @@ func (t *thread) branch(ready account.Account, parent chat.Session, anchor strin
 	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Minute)
 	defer cancel()
 	launch := launchOf(parent)
-	launch.Branch, launch.BranchAt, launch.BranchWith = true, anchor, retold
-	var running *link
+	launch.Branch = true
+	launch.BranchAt = anchor
+	launch.BranchWith = retold
+	var running *agentProcess
 	err := engine.ErrConversationGone
 	// Without an anchor, the copy would hold all that the parent has said since.
 	if anchor != "" || parent.Tip == "" {

@@ -6,15 +6,20 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// recover marks what the last run left unfinished. A failure to write is reported and tried again
+// markUnfinished marks what the last run left unfinished. A failure to write is reported and tried again
 // at the next start, so that a full disk does not keep the user from reading.
-func (all *Threads) recover() error {
+func (all *Threads) markUnfinished() error {
 	unfinished, err := all.Store.Unfinished()
 	if err != nil {
 		return err
 	}
 	for _, row := range unfinished {
-		row.End(chat.Interrupted)
+		// An aside's question says that it was interrupted, so its steps need not.
+		if row.IsStep() {
+			row.End(chat.Stopped)
+		} else {
+			row.End(chat.Interrupted)
+		}
 		all.Feed.Put(&row)
 	}
 	for _, session := range all.Feed.Sessions() {
@@ -28,7 +33,7 @@ func (all *Threads) recover() error {
 		t := thread{Threads: all, id: session.ID}
 		if len(last) > 0 && last[0].Text != interrupted {
 			t.turnID = last[0].TurnID
-			t.remark(chat.Notice, chat.Interrupted, interrupted)
+			t.addSystemRow(chat.Notice, chat.Interrupted, interrupted)
 		}
 		// The newest entry may never have reached the engine's transcript.
 		t.track(func(s *chat.Session) {
@@ -56,7 +61,7 @@ func (all *Threads) holdOverdue() error {
 			if slices.ContainsFunc(waiting, overdue) {
 				t.track(func(s *chat.Session) { s.Unread = true })
 			}
-			t.hold()
+			t.holdQueue()
 			return nil
 		})
 	}

@@ -34,6 +34,9 @@ func (t *thread) dropRejectedFile() error {
 	if err := historian.ResumeAt(path, engine.ResumePoint{EntryID: rejection.ResumeAt, Rewind: true}); err != nil {
 		return err
 	}
+	if err := t.Store.SupersedeTurns(t.id, rejection.MessageIDs); err != nil {
+		return err
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, id := range rejection.MessageIDs {
@@ -44,9 +47,9 @@ func (t *thread) dropRejectedFile() error {
 	}
 	t.track(func(s *chat.Session) { s.Tip = rejection.Tip })
 	if rejection.ByTool {
-		t.remark(chat.Notice, chat.Done, rejectedFromTool)
+		t.addSystemRow(chat.Notice, chat.Done, rejectedFromTool)
 	} else {
-		t.remark(chat.Notice, chat.Done, rejectedWithMessage)
+		t.addSystemRow(chat.Notice, chat.Done, rejectedWithMessage)
 	}
 	return nil
 }

@@ -60,7 +60,7 @@ func (all *Threads) accept(message chat.Queued) error {
 		now := chat.Now()
 		first := waiting.add(message, now)[0].ID == message.ID
 		if t.turn == nil && first && message.DueAt <= now {
-			return t.begin(message)
+			return t.beginTurn(message)
 		}
 		return t.changeQueue(func(q queue) (queue, error) { return q.add(message, now), nil })
 	})
@@ -173,13 +173,13 @@ func (t *thread) changeQueue(change func(queue) (queue, error)) error {
 	case t.rescheduled <- struct{}{}:
 	default:
 	}
-	t.advance()
+	t.sendNextQueued()
 	return nil
 }
 
-// hold keeps the messages that are due from going by themselves: they were written for a turn that
+// holdQueue keeps the messages that are due from going by themselves: they were written for a turn that
 // did not finish. If it cannot be stored now, nothing goes until it has been.
-func (t *thread) hold() {
+func (t *thread) holdQueue() {
 	t.holdAt = chat.Now()
 	_, err := t.queue()
 	t.Feed.Report("hold the queue", err)
@@ -198,9 +198,9 @@ func (t *thread) nextReady() (chat.Queued, bool) {
 	return waiting[0], true
 }
 
-// advance sends the first message if it can go. That happens in the background, after a catch-up,
+// sendNextQueued sends the first message if it can go. That happens in the background, after a catch-up,
 // and the session counts as working meanwhile.
-func (t *thread) advance() {
+func (t *thread) sendNextQueued() {
 	if _, ready := t.nextReady(); !ready || t.advancing {
 		return
 	}
@@ -211,12 +211,12 @@ func (t *thread) advance() {
 		_ = t.afterCatchUp(func(err error) error {
 			t.advancing = false
 			if message, ready := t.nextReady(); ready && err == nil {
-				err = t.begin(message)
+				err = t.beginTurn(message)
 				t.publishQueue()
 			}
 			if err != nil && t.ctx.Err() == nil {
 				t.Feed.Report("send a queued message", err)
-				t.hold()
+				t.holdQueue()
 			}
 			t.showStatus()
 			return nil
@@ -224,8 +224,8 @@ func (t *thread) advance() {
 	})
 }
 
-// keepTime sends the Send Later messages as they fall due.
-func (all *Threads) keepTime() {
+// sendScheduled sends the Send Later messages as they fall due.
+func (all *Threads) sendScheduled() {
 	// A timer stands still while the computer sleeps, so the wall clock is read this often.
 	const glance = 15 * time.Second
 	for {
@@ -238,7 +238,7 @@ func (all *Threads) keepTime() {
 				break
 			}
 			// If the agent is busy, the end of its turn sends the message.
-			_ = all.with(message.SessionID, func(t *thread) error { t.advance(); return nil })
+			_ = all.with(message.SessionID, func(t *thread) error { t.sendNextQueued(); return nil })
 		}
 		select {
 		case <-wake:

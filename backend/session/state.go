@@ -9,23 +9,26 @@ import (
 	"github.com/asides-app/asides/backend/provider"
 )
 
-// describe takes in the events that change nothing but the session.
-func (l *link) describe(s *chat.Session, event engine.Event) {
+// updateSession takes in the events that change nothing but the session.
+func (p *agentProcess) updateSession(s *chat.Session, event engine.Event) {
 	switch event := event.(type) {
 	case engine.Opened:
-		l.conversationID, l.setup, s.ConversationID = event.ConversationID, event.Setup, event.ConversationID
+		p.conversationID = event.ConversationID
+		p.setup = event.Setup
+		s.ConversationID = event.ConversationID
 		if s.Context.Sent == 0 {
-			s.Context.Setup, s.Context.Chosen = l.setup, l.chosen
+			s.Context.Setup, s.Context.Chosen = p.setup, p.chosen
 		}
-		s.Context.Window = cmp.Or(s.Context.Window, l.account.Model(l.setup.Model).Window)
+		s.Context.Window = cmp.Or(s.Context.Window, p.account.Model(p.setup.Model).Window)
 	case engine.Advanced:
 		s.Tip = event.Tip
 		select {
-		case l.advanced <- struct{}{}:
+		case p.advanced <- struct{}{}:
 		default:
 		}
 	case engine.ContextMeasured:
-		if s.Context.Window = cmp.Or(event.Window, s.Context.Window); event.Tokens > 0 {
+		s.Context.Window = cmp.Or(event.Window, s.Context.Window)
+		if event.Tokens > 0 {
 			s.Context.Sent, s.Context.Fresh, s.Context.Counted = event.Tokens, 0, 0
 		}
 	case engine.PreambleCounted:
@@ -44,54 +47,55 @@ func (l *link) describe(s *chat.Session, event engine.Event) {
 		}
 	case engine.Cleared:
 		s.Tip = ""
+		s.WorkingFolder = ""
 		s.Context = chat.Context{Window: s.Context.Window}
 	case engine.Waiting:
 		s.Activity, s.ActivitySince = event.Text, chat.Now()
 	case engine.Moved:
-		s.Context.WorkingFolder = event.Folder
+		s.WorkingFolder = event.Folder
 	case engine.Ran:
-		l.setup.Model, l.setup.Effort = event.Model, event.Effort
+		p.setup.Model, p.setup.Effort = event.Model, event.Effort
 		s.Context.Setup.Model, s.Context.Setup.Effort = event.Model, event.Effort
 	case engine.Reconfigured:
-		if !l.stale {
+		if !p.stale {
 			s.Model, s.Effort = event.Model, event.Effort
 		}
 	case engine.Granted:
 		s.Grants = s.Grants.With(event.Grants)
 	case engine.Switched:
 		// A stale process has the old mode, which must not replace the user's new choice.
-		if !l.stale {
+		if !p.stale {
 			s.PermissionMode = event.PermissionMode
 		}
 	}
 }
 
-func (l *link) billed(event engine.Billed) {
-	l.thread.track(func(s *chat.Session) {
+func (p *agentProcess) billed(event engine.Billed) {
+	p.thread.track(func(s *chat.Session) {
 		cached := 0
 		if time.Now().Before(s.Context.CacheEnds()) {
 			cached = s.Context.Sent
 		}
 		event = event.Completed(s.Context, cached)
-		cost, _ := l.account.Cost(event, l.setup.Model)
-		added := cost - l.costs[event.ResponseID]
-		l.costs[event.ResponseID] = cost
+		cost, _ := p.account.Cost(event, p.setup.Model)
+		added := cost - p.costs[event.ResponseID]
+		p.costs[event.ResponseID] = cost
 		s.Spend(added, false)
 		if event.USD != nil {
 			s.Context.ReportedUSD += added
 		}
 		if !event.Side && event.Usage.Prompt() > 0 {
-			l.measure(&s.Context, event)
+			p.measure(&s.Context, event)
 		}
 	})
 }
 
 // measure takes in a response of the main thread.
-func (l *link) measure(context *chat.Context, response engine.Billed) {
-	if context.Setup.Model != l.setup.Model {
-		context.Window = cmp.Or(l.account.Model(l.setup.Model).Window, context.Window)
+func (p *agentProcess) measure(context *chat.Context, response engine.Billed) {
+	if context.Setup.Model != p.setup.Model {
+		context.Window = cmp.Or(p.account.Model(p.setup.Model).Window, context.Window)
 	}
-	if scale := provider.TokenScale(l.setup.Model); context.Scale == 0 || scale != provider.TokenScale(context.Setup.Model) {
+	if scale := provider.TokenScale(p.setup.Model); context.Scale == 0 || scale != provider.TokenScale(context.Setup.Model) {
 		context.UseTokenizer(scale)
 	}
 	context.MeasureSize(response.Usage)
@@ -102,12 +106,12 @@ func (l *link) measure(context *chat.Context, response engine.Billed) {
 		context.LearnScale(response.Written, response.Usage.Output)
 	}
 	context.Surcharge = response.Multiplier
-	context.Setup, context.Chosen = l.setup, l.chosen
+	context.Setup, context.Chosen = p.setup, p.chosen
 }
 
-func (l *link) compacted(event engine.Compacted) {
-	l.say(chat.Notice, event.Notice())
+func (p *agentProcess) compacted(event engine.Compacted) {
+	p.thread.reply(chat.Notice, event.Notice())
 	if event.After > 0 {
-		l.thread.track(func(s *chat.Session) { s.Context.Compact(event.After) })
+		p.thread.track(func(s *chat.Session) { s.Context.Compact(event.After) })
 	}
 }

@@ -65,9 +65,9 @@ func (t *thread) afterCatchUp(work func(error) error) error {
 func (t *thread) catchUp(lastTurnFailed bool) error {
 	// A process rewrites where the conversation resumes as it exits.
 	t.awaitDropped()
-	moved, err := t.Config.CatchUp(t.id, t.retell)
+	moved, err := t.Config.CatchUp(t.id, t.keepMissed)
 	if moved {
-		t.retire()
+		t.markProcessStale()
 	}
 	if err == nil && !moved && lastTurnFailed {
 		return t.dropRejectedFile()
@@ -75,17 +75,17 @@ func (t *thread) catchUp(lastTurnFailed bool) error {
 	return err
 }
 
-// retire lets go of a process that read the conversation before a terminal changed it. One with
+// markProcessStale lets go of a process that read the conversation before a terminal changed it. One with
 // background work is kept until the next message. It takes mu itself.
-func (t *thread) retire() {
+func (t *thread) markProcessStale() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.link == nil {
+	if t.agent == nil {
 		return
 	}
-	t.link.stale = true
-	if t.link.jobs == 0 && t.turn == nil {
-		t.drop(t.link, false)
+	t.agent.stale = true
+	if t.agent.jobs == 0 && t.turn == nil {
+		t.drop(t.agent, false)
 	}
 }
 
@@ -94,9 +94,9 @@ func openElsewhere(ready account.Account, session chat.Session) bool {
 	return ok && session.ConversationID != "" && historian.OpenElsewhere(session.ConversationID)
 }
 
-// sidestep carries on in a copy of a conversation that a terminal has open: two writers would each
+// leaveTerminal carries on in a copy of a conversation that a terminal has open: two writers would each
 // grow a branch of their own, and one would be lost. The caller holds launching, and not mu.
-func (t *thread) sidestep(ctx context.Context, ready account.Account, session chat.Session, messageID string) (*link, error) {
+func (t *thread) leaveTerminal(ctx context.Context, ready account.Account, session chat.Session, messageID string) (*agentProcess, error) {
 	t.disconnect(false)
 	launch := launchOf(session)
 	launch.Branch = true
@@ -108,7 +108,7 @@ func (t *thread) sidestep(ctx context.Context, ready account.Account, session ch
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.remark(chat.Notice, chat.Done, "This conversation is open in a terminal, so Asides carries on in a copy of it. "+
+	t.addSystemRow(chat.Notice, chat.Done, "This conversation is open in a terminal, so Asides carries on in a copy of it. "+
 		"From here on, neither sees the other's messages.")
 	return running, nil
 }

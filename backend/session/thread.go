@@ -13,18 +13,21 @@ import (
 )
 
 // thread is one session's main thread. Its methods expect mu to be held unless they say otherwise.
+//
+// The lock order is catchingUp, launching, mu, and then the feed's lock. Threads.mu and the lock of the
+// file search are never held together with a thread's.
 type thread struct {
 	*Threads
 	id string
 	// catchingUp is held from a look at the conversation's transcript to the start of the turn that
-	// relies on it. It is taken before the other locks.
+	// relies on it.
 	catchingUp sync.Mutex
 	// launching is held while a process starts, ends or is configured, so that a conversation never
-	// has two. It is taken before mu, which the process's events need.
+	// has two. The process's events need only mu, so they flow meanwhile.
 	launching sync.Mutex
 
-	mu   sync.Mutex
-	link *link
+	mu    sync.Mutex
+	agent *agentProcess
 	// leaving closes once the processes that have been dropped have ended. It is nil until one has been.
 	leaving chan struct{}
 	turn    *turn
@@ -51,8 +54,26 @@ func (t *thread) newRow(role chat.Role, kind chat.Kind, state chat.State, text s
 	}
 }
 
-// remark adds a row that is neither the user's nor the model's.
-func (t *thread) remark(kind chat.Kind, state chat.State, text string) {
+// newAgentRow is the transcript.NewRow of the thread's processes.
+func (t *thread) newAgentRow(string) *chat.Message {
+	t.noteReply()
+	return t.newRow(chat.Agent, chat.Text, chat.Running, "")
+}
+
+// reply adds something that the engine itself says. A block that is being written stays open, since the rest of it may follow.
+func (t *thread) reply(kind chat.Kind, text string) {
+	t.noteReply()
+	t.addSystemRow(kind, chat.Done, text)
+}
+
+func (t *thread) noteReply() {
+	if t.turn != nil {
+		t.turn.replied = true
+	}
+}
+
+// addSystemRow adds a row that is neither the user's nor the model's.
+func (t *thread) addSystemRow(kind chat.Kind, state chat.State, text string) {
 	t.Feed.Put(t.newRow(chat.System, kind, state, text))
 }
 
@@ -64,7 +85,7 @@ func (t *thread) advise(notice engine.Advised) {
 		}
 		t.advised = append(t.advised, notice.Text)
 	}
-	t.remark(chat.Notice, chat.Done, notice.Text)
+	t.addSystemRow(chat.Notice, chat.Done, notice.Text)
 }
 
 // renamed takes the engine's title if the user has just asked for it. Any other would replace a name given here.
@@ -77,7 +98,7 @@ func (t *thread) renamed(title string) {
 
 func (t *thread) status() chat.Status {
 	switch {
-	case t.link != nil && t.link.prompted():
+	case t.agent != nil && t.agent.rows.AwaitsUser():
 		return chat.NeedsYou
 	case t.turn != nil, t.advancing:
 		return chat.Working
@@ -96,7 +117,7 @@ func (t *thread) after(wait time.Duration, work func()) *time.Timer {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if !t.closed {
-			t.guard(work)
+			t.reportPanic(work)
 		}
 	})
 }
@@ -104,13 +125,14 @@ func (t *thread) after(wait time.Duration, work func()) *time.Timer {
 // Answer settles a prompt.
 func (all *Threads) Answer(id string, decision chat.Decision) error {
 	return all.with(id, func(t *thread) error {
-		if t.link == nil || t.link.process == nil {
+		if t.agent == nil || t.agent.process == nil {
 			return engine.ErrAnswered
 		}
-		if err := t.link.process.Answer(decision); err != nil {
+		if err := t.agent.process.Answer(decision); err != nil {
 			return err
 		}
-		t.link.answered(decision)
+		t.agent.rows.Decide(decision)
+		t.showStatus()
 		return nil
 	})
 }
@@ -123,7 +145,7 @@ func (t *thread) close() {
 	}
 	t.closed = true
 	t.advancing = false
-	t.end(chat.Interrupted, "")
+	t.endTurn(chat.Interrupted, "")
 	t.showStatus()
 	if t.idle != nil {
 		t.idle.Stop()

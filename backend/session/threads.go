@@ -30,8 +30,6 @@ type Config struct {
 	// CatchUp adds what a terminal has added to a session's conversation, and reports whether there was any.
 	// It passes to retell the rows that the session shows and the conversation now lacks.
 	CatchUp func(id string, retell func([]chat.Message) error) (moved bool, err error)
-	// IndexSoon makes copied rows searchable.
-	IndexSoon func()
 	// Home is what ~ stands for.
 	Home string
 	// IdleAfter is how long a process with nothing to do is kept.
@@ -54,10 +52,10 @@ type Threads struct {
 // Open marks what the last run left unfinished, and starts the Send Later clock. Before Close, ctx must end.
 func Open(ctx context.Context, config Config) (*Threads, error) {
 	all := &Threads{Config: config, ctx: ctx, threads: map[string]*thread{}, rescheduled: make(chan struct{}, 1)}
-	if err := all.recover(); err != nil {
+	if err := all.markUnfinished(); err != nil {
 		return nil, err
 	}
-	all.work.Go("send scheduled messages", all.keepTime)
+	all.work.Go("send scheduled messages", all.sendScheduled)
 	return all, nil
 }
 
@@ -147,7 +145,8 @@ func (all *Threads) Trust(id string) error {
 
 // Rename sets a session's title.
 func (all *Threads) Rename(id, title string) error {
-	if title = chat.Headline(title, 200); title == "" {
+	title = chat.Headline(title, 200)
+	if title == "" {
 		return chat.Refuse("A session's name can't be empty.")
 	}
 	return all.Feed.Update(id, func(s *chat.Session) { s.Title = title })
@@ -197,7 +196,7 @@ func (all *Threads) Configure(id string, choices chat.Choices) error {
 		return err
 	}
 	t.mu.Lock()
-	running := t.link
+	running := t.agent
 	t.mu.Unlock()
 	if running == nil {
 		return nil

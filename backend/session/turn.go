@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -11,7 +12,7 @@ import (
 	"github.com/asides-app/asides/backend/provider"
 )
 
-// turn is the time from a message to the end of the agent's work on it.
+// turn is the state of the turn that is running. chat.Turn is what is stored of it.
 type turn struct {
 	// message is the user's row. It is nil for a turn that the agent began by itself.
 	message *chat.Message
@@ -21,7 +22,7 @@ type turn struct {
 	// cancel gives up on starting a process. It is nil once the message has been sent.
 	cancel context.CancelFunc
 	// sentTo is the process that has been handed the message.
-	sentTo *link
+	sentTo *agentProcess
 	// requested says that the agent has asked the model, and replied that it has written a row.
 	requested, replied bool
 	stopped            bool
@@ -29,8 +30,8 @@ type turn struct {
 	force *time.Timer
 }
 
-// begin stores a message and starts its turn. The caller has caught up with the terminal.
-func (t *thread) begin(message chat.Queued) error {
+// beginTurn stores a message and starts its turn. The caller has caught up with the terminal.
+func (t *thread) beginTurn(message chat.Queued) error {
 	before, err := t.Feed.Session(t.id)
 	if err != nil {
 		return err
@@ -41,14 +42,20 @@ func (t *thread) begin(message chat.Queued) error {
 	}
 	input := engine.Input{ID: message.ID, Text: message.Text, Files: files, Verbatim: message.Verbatim()}
 	command := !input.Verbatim && strings.HasPrefix(message.Text, "/")
+	// The message becomes the entry with its own id. A command may never become one.
+	anchor := ""
+	if canFork(before) && !command {
+		anchor = message.ID
+	}
 	// The status is stored first, so that a crash never leaves a message that looks answered.
 	err = t.Feed.Update(t.id, func(s *chat.Session) {
-		s.Status, s.Archived, s.UpdatedAt, s.RequestedAt = chat.Working, false, chat.Now(), 0
+		s.Status = chat.Working
+		s.Archived = false
+		s.UpdatedAt = chat.Now()
+		s.RequestedAt = 0
 		s.Context.Fresh += chat.Tokens(message.Text, message.Attachments...)
-		// From now on a fork must see this message. A command may never become an entry, though.
-		if canFork(before) && !command {
-			s.Tip = message.ID
-		}
+		// From now on a fork must see this message.
+		s.Tip = cmp.Or(anchor, s.Tip)
 		if s.Title == "" {
 			s.Title = chat.TitleOf(message.Text, message.Attachments)
 		}
@@ -58,10 +65,16 @@ func (t *thread) begin(message chat.Queued) error {
 	}
 	t.turnID = message.ID
 	row := t.newRow(chat.Operator, chat.Text, chat.Done, message.Text)
-	row.ID, row.Attachments, row.FromPeer = message.ID, message.Attachments, message.FromPeer
+	row.ID = message.ID
+	row.TurnAnchor = anchor
+	row.Attachments = message.Attachments
+	row.FromPeer = message.FromPeer
 	if err := t.Feed.Add(row); err != nil {
 		t.track(func(s *chat.Session) {
-			s.Status, s.Tip, s.Context, s.Title = before.Status, before.Tip, before.Context, before.Title
+			s.Status = before.Status
+			s.Tip = before.Tip
+			s.Context = before.Context
+			s.Title = before.Title
 		})
 		return err
 	}
@@ -75,6 +88,14 @@ func (t *thread) begin(message chat.Queued) error {
 	return nil
 }
 
+// noteTurnConversation records a conversation that the running turn has opened, such as a session's first.
+func (t *thread) noteTurnConversation(conversationID string) {
+	session, err := t.Feed.Session(t.id)
+	if err == nil && t.turn != nil && session.ConversationID != conversationID {
+		t.Feed.Report("save the turn", t.Store.SetTurnConversation(t.id, t.turnID, conversationID))
+	}
+}
+
 func canFork(session chat.Session) bool {
 	offered, _ := provider.Find(session.Provider) // An unknown provider cannot.
 	return offered.CanFork
@@ -84,7 +105,7 @@ func canFork(session chat.Session) bool {
 func (t *thread) deliver(ctx context.Context, current *turn, input engine.Input) {
 	t.launching.Lock()
 	defer t.launching.Unlock()
-	var running *link
+	var running *agentProcess
 	err := fault.Catch(func() (err error) {
 		running, err = t.connect(ctx, input.ID)
 		return err
@@ -99,12 +120,12 @@ func (t *thread) deliver(ctx context.Context, current *turn, input engine.Input)
 	}
 	switch {
 	case t.ctx.Err() != nil:
-		t.end(chat.Interrupted, "")
+		t.endTurn(chat.Interrupted, "")
 	case ctx.Err() != nil:
-		t.end(chat.Stopped, "")
+		t.endTurn(chat.Stopped, "")
 	case err != nil:
 		fault.Note("start an agent", err)
-		t.end(chat.Failed, chat.Explain(err))
+		t.endTurn(chat.Failed, chat.Explain(err))
 	default:
 		current.cancel = nil
 		current.sentTo = running
@@ -113,8 +134,8 @@ func (t *thread) deliver(ctx context.Context, current *turn, input engine.Input)
 
 const interrupted = "Asides closed before this turn finished, so the agent may not remember all of it."
 
-// end closes the turn in a state, and goes on to the queue.
-func (t *thread) end(state chat.State, reason string) {
+// endTurn closes the turn in a state, and goes on to the queue.
+func (t *thread) endTurn(state chat.State, reason string) {
 	ended := t.turn
 	if ended == nil {
 		return
@@ -123,8 +144,12 @@ func (t *thread) end(state chat.State, reason string) {
 	if ended.force != nil {
 		ended.force.Stop()
 	}
-	if t.link != nil {
-		t.link.endRows(state, t.link.jobs == 0)
+	switch {
+	case t.agent == nil:
+	case t.agent.jobs > 0:
+		t.agent.rows.EndOwn(state)
+	default:
+		t.agent.rows.End(state)
 	}
 	if !t.reachedAgent(ended, state) {
 		t.markUndelivered(*ended.message)
@@ -132,28 +157,34 @@ func (t *thread) end(state chat.State, reason string) {
 	}
 	switch {
 	case state == chat.Failed:
-		t.remark(chat.Failure, state, reason)
+		t.addSystemRow(chat.Failure, state, reason)
 	case state == chat.Stopped:
-		t.remark(chat.Notice, state, strings.TrimSpace("You stopped this turn. "+reason))
+		t.addSystemRow(chat.Notice, state, strings.TrimSpace("You stopped this turn. "+reason))
 	case state == chat.Interrupted:
-		t.remark(chat.Notice, state, interrupted)
+		t.addSystemRow(chat.Notice, state, interrupted)
 	case !ended.replied:
-		t.remark(chat.Notice, state, "The agent finished without a reply.")
+		t.addSystemRow(chat.Notice, state, "The agent finished without a reply.")
 	}
 	// Stop has held what was waiting then. What the user has sent since is their newer word.
 	heldAlready := state == chat.Stopped && ended.stopped
 	if state != chat.Done && !heldAlready {
-		t.hold()
+		t.holdQueue()
 	}
 	t.lastTurnFailed = state == chat.Failed
-	t.advance()
-	t.track(func(s *chat.Session) { s.Status, s.Activity, s.UpdatedAt = t.status(), "", chat.Now() })
-	t.rest()
+	t.sendNextQueued()
+	t.track(func(s *chat.Session) {
+		s.Status = t.status()
+		s.Activity = ""
+		s.UpdatedAt = chat.Now()
+	})
+	t.restartIdleTimer()
 	if t.advancing || t.closed {
 		return
 	}
-	if news := map[chat.State]string{chat.Done: "The agent has finished.", chat.Failed: "The turn failed."}[state]; news != "" {
-		t.Feed.Alert(t.id, news)
+	if state == chat.Done {
+		t.Feed.Alert(t.id, "The agent has finished.")
+	} else if state == chat.Failed {
+		t.Feed.Alert(t.id, "The turn failed.")
 	}
 	t.catchUpSoon()
 }
@@ -193,11 +224,11 @@ const stopPatience = 5 * time.Second
 func (all *Threads) Stop(id string) error {
 	return all.with(id, func(t *thread) error {
 		// The turn may finish by itself before the agent hears of this.
-		t.hold()
-		current, running := t.turn, t.link
+		t.holdQueue()
+		current, running := t.turn, t.agent
 		if current == nil {
 			if running != nil && running.jobs > 0 && !t.advancing {
-				t.remark(chat.Notice, chat.Stopped, "You stopped the background work.")
+				t.addSystemRow(chat.Notice, chat.Stopped, "You stopped the background work.")
 				t.drop(running, true)
 			}
 			return nil
@@ -210,7 +241,7 @@ func (all *Threads) Stop(id string) error {
 			current.force = t.after(stopPatience, func() {
 				if t.turn == current {
 					current.requested = current.replied
-					t.end(chat.Stopped, running.account.Name+" didn't respond, so Asides ended its process.")
+					t.endTurn(chat.Stopped, running.account.Name+" didn't respond, so Asides ended its process.")
 					t.drop(running, true)
 				}
 			})

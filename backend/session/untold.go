@@ -5,6 +5,7 @@ import (
 
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/transcript"
 )
 
 // Some of what a session shows reaches its agent only as a written record: a restored history, or a
@@ -12,42 +13,38 @@ import (
 // a Stop, a crash or an idle process cannot lose it.
 
 // send hands a message to the process, after whatever the agent has yet to be told.
-func (l *link) send(input engine.Input) error {
-	if err := l.tellUntold(); err != nil {
+func (p *agentProcess) send(input engine.Input) error {
+	if err := p.tellUntold(); err != nil {
 		return err
 	}
-	session, _ := l.thread.Feed.Session(l.thread.id) // A deleted session's turn has ended.
-	l.chosen = session.Choices
-	l.completed = false
-	return l.process.Send(input)
+	session, _ := p.thread.Feed.Session(p.thread.id) // A deleted session's turn has ended.
+	p.chosen = session.Choices
+	p.completed = false
+	return p.process.Send(input)
 }
 
-func (l *link) tellUntold() error {
-	if l.telling {
+func (p *agentProcess) tellUntold() error {
+	if p.telling {
 		return nil
 	}
-	text, err := l.thread.Store.Untold(l.thread.id)
+	text, err := p.thread.Store.Untold(p.thread.id)
 	if err != nil || text == "" {
 		return err
 	}
-	l.telling = true
-	return l.process.Tell(text)
+	p.telling = true
+	return p.process.Tell(text)
 }
 
 // confirmTold takes in a sign that the agent has what it was told.
-func (l *link) confirmTold() {
-	if l.telling {
-		l.telling = false
-		l.thread.Feed.Report("note what the agent was told", l.thread.Store.SaveUntold(l.thread.id, ""))
+func (p *agentProcess) confirmTold() {
+	if p.telling {
+		p.telling = false
+		p.thread.Feed.Report("note what the agent was told", p.thread.Store.SaveUntold(p.thread.id, ""))
 	}
 }
 
-// retell keeps rows that the agent's conversation lacks for its next message. It needs no lock.
-func (t *thread) retell(rows []chat.Message) error {
-	text := "This conversation was carried on in two places at once, so you have no memory of the part that follows. " +
-		"Take it as said and done.\n\n<missed-conversation>\n" + recordOf(rows) + "\n</missed-conversation>"
-	return t.addUntold(text)
-}
+// keepMissed keeps rows that the agent's conversation lacks for its next message. It needs no lock.
+func (t *thread) keepMissed(rows []chat.Message) error { return t.addUntold(transcript.Missed(rows)) }
 
 // addUntold adds a text to what the agent has yet to be told, unless it is there already.
 func (t *thread) addUntold(text string) error {

@@ -4,6 +4,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/fault"
 )
 
 const changeColumns = `folder, path, raced, base_exists, base_mode, new_exists, new_mode, base_content, new_content`
@@ -32,7 +33,13 @@ func (s *Store) Changes(questionID string) ([]chat.FileChange, error) {
 		`SELECT `+changeColumns+` FROM aside_changes WHERE question_id = ? ORDER BY rowid`, questionID)
 }
 
-// DeleteChanges removes what an aside changed. Purge must follow.
-func (s *Store) DeleteChanges(questionID string) error {
-	return s.exec("discard the aside's changes", `DELETE FROM aside_changes WHERE question_id = ?`, questionID)
+// EraseChanges removes what an aside changed, from the disk too.
+func (s *Store) EraseChanges(questionID string) error {
+	err := s.exec("discard the aside's changes", `DELETE FROM aside_changes WHERE question_id = ?`, questionID)
+	if err != nil {
+		return err
+	}
+	// The changes are gone whatever comes of this, and the next start purges again.
+	fault.Note("erase the aside's changes", s.purge(s.upkeep.ctx))
+	return nil
 }

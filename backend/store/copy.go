@@ -21,6 +21,10 @@ const (
 		WHERE session_id = :from AND seq > :after AND seq <= :until AND seq < :asked AND sidechain_group_id IS NULL)
 	WHERE NOT unfinished OR kind = 'tool' ORDER BY seq`
 
+	copyTurns = `INSERT OR IGNORE INTO turns (session_id, ` + turnColumns + `)
+	SELECT ?2, ?1 || id, cli_session_id, anchor, checkpoint, superseded FROM turns WHERE session_id = ?3 AND id IN (
+		SELECT substr(turn_id, length(?1) + 1) FROM conversation_messages WHERE seq > ?4) ORDER BY seq`
+
 	copyAttachments = `INSERT INTO attachments (id, session_id, name, media_type, tokens, data)
 	SELECT ?1 || id, ?2, name, media_type, tokens, data FROM attachments WHERE id IN (
 		SELECT substr(value ->> 'id', length(?1) + 1) FROM conversation_messages INDEXED BY messages_with_attachments, json_each(attachments)
@@ -29,10 +33,11 @@ const (
 
 // CopyThread gives a session the main thread as it stood at an aside's question, and then copies of
 // further rows. Text that was still being written is left out, and so are the results of running calls.
-// The main thread's copies wait for IndexBacklog.
+// The copied turns keep their conversations and anchors.
 func (s *Store) CopyThread(ctx context.Context, question chat.Message, further []chat.Message, sessionID string) error {
 	const action = "copy the conversation"
 	prefix := sessionID[:8] + "-"
+	defer s.indexSoon()
 	var after int64
 	err := s.inSteps(ctx, action, func(tx *sqlx.Tx, limit int) (more bool, err error) {
 		var until, before int64
@@ -45,9 +50,14 @@ func (s *Store) CopyThread(ctx context.Context, question chat.Message, further [
 		_, err = tx.Exec(copyRows, sql.Named("prefix", prefix), sql.Named("from", question.SessionID), sql.Named("to", sessionID),
 			sql.Named("after", after), sql.Named("until", until),
 			sql.Named("asked", question.Seq), sql.Named("unfinished", asJSON{question.Aside.Unfinished}))
-		if after = until; err == nil {
-			_, err = tx.Exec(`INSERT INTO search_backlog SELECT seq FROM conversation_messages WHERE seq > ? AND kind = 'text'`, before)
+		if err != nil {
+			return false, err
 		}
+		after = until
+		if _, err := tx.Exec(copyTurns, prefix, sessionID, question.SessionID, before); err != nil {
+			return false, err
+		}
+		_, err = tx.Exec(`INSERT INTO search_backlog SELECT seq FROM conversation_messages WHERE seq > ? AND kind = 'text'`, before)
 		return true, err
 	})
 	if err != nil {
@@ -55,7 +65,9 @@ func (s *Store) CopyThread(ctx context.Context, question chat.Message, further [
 	}
 	var copies []*chat.Message
 	for _, row := range further {
-		row.ID, row.TurnID, row.SessionID = prefix+row.ID, prefix+row.TurnID, sessionID
+		row.ID = prefix + row.ID
+		row.TurnID = prefix + row.TurnID
+		row.SessionID = sessionID
 		row.Attachments = slices.Clone(row.Attachments)
 		for i := range row.Attachments {
 			row.Attachments[i].ID = prefix + row.Attachments[i].ID

@@ -59,7 +59,8 @@ func explain(err error) error {
 }
 
 func (s *Store) failed(action string, err error) error {
-	if err = explain(err); errors.Is(err, errDamaged) {
+	err = explain(err)
+	if errors.Is(err, errDamaged) {
 		s.damaged.Store(true)
 	}
 	return fault.During(action, err)

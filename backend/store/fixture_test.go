@@ -20,6 +20,7 @@ var addFixture = flag.Bool("add-fixture", false, "write testdata/format-N.db for
 type sample struct {
 	Session  chat.Session
 	Rows     []chat.Message
+	Turns    []chat.Turn
 	File     chat.File
 	Draft    chat.Draft
 	Queue    []chat.Queued
@@ -43,7 +44,7 @@ func theSample() sample {
 		{Role: chat.Agent, Kind: chat.ToolCall, TurnID: "turn", Tool: &tool},
 		{Role: chat.Agent, Kind: chat.Thinking, Text: "Hmm.", TurnID: "turn", ParentID: "row 1"},
 		{Role: chat.Operator, Kind: chat.Text, Text: "What is a parser?", SidechainGroupID: "group", Aside: &chat.AsideReport{
-			Model: "Opus", OtherModel: true, Steps: []chat.Step{{ID: "step", State: chat.Failed, Tool: tool}}, Edited: []string{"a.go"},
+			Model: "Opus", OtherModel: true, Edited: []string{"a.go"},
 			Usage: chat.Usage{Input: 1, CacheRead: 2, CacheWrite: 3, CacheWriteHour: 4, Output: 5}, CostUSD: new(0.25),
 			Millis: 900, MissedCache: true, Anchor: "anchor", AnchorTokens: 7,
 		}},
@@ -53,7 +54,12 @@ func theSample() sample {
 	for i := range rows {
 		rows[i].ID, rows[i].Seq, rows[i].SessionID, rows[i].State, rows[i].CreatedAt = fmt.Sprint("row ", i), int64(i+1), "session", chat.Done, int64(1000+i)
 	}
+	rows = append(rows, chat.Message{
+		ID: "row 3/step", Seq: 7, SessionID: "session", SidechainGroupID: "group", Role: chat.Agent, Kind: chat.ToolCall,
+		State: chat.Failed, Tool: &tool, CreatedAt: 1003,
+	})
 	return sample{
+		Turns: []chat.Turn{{ID: "turn", ConversationID: "conversation"}},
 		Session: chat.Session{
 			ID: "session", Title: "Parser", Project: "/project", Provider: "claude", Choices: choices, ConversationID: "conversation", Tip: "tip",
 			Grants: chat.Grants{Rules: []string{"Bash(ls)"}, Folders: []string{"/other"}},
@@ -98,6 +104,8 @@ func readSample(t *testing.T, s *Store) (got sample) {
 	files, err := s.Files([]string{"file"})
 	must(t, err)
 	got.Session, got.Rows, got.File = sessions[0], page.Messages, files[0]
+	got.Turns, err = s.Turns("session")
+	must(t, err)
 	got.Draft, err = s.Draft("session")
 	must(t, err)
 	got.Queue, err = s.Queue("session")

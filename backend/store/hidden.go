@@ -26,25 +26,26 @@ func (s *Store) HiddenSessions() ([]string, error) {
 	return list(s, "list hidden sessions", oneText, `SELECT id FROM sessions WHERE status = ?`, hidden)
 }
 
-// EraseSession removes a session and all that belongs to it.
+// EraseSession removes a session and all that belongs to it, from the disk too.
 func (s *Store) EraseSession(ctx context.Context, id string) error {
 	const action = "delete the session"
-	err := s.inSteps(ctx, action, func(tx *sqlx.Tx, limit int) (more bool, err error) {
-		result, err := tx.Exec(`DELETE FROM conversation_messages WHERE seq IN (
-			SELECT seq FROM conversation_messages WHERE session_id = ? LIMIT ?)`, id, limit)
+	for _, table := range []string{"conversation_messages", "turns"} {
+		err := s.inSteps(ctx, action, func(tx *sqlx.Tx, limit int) (more bool, err error) {
+			result, err := tx.Exec(`DELETE FROM `+table+` WHERE seq IN (SELECT seq FROM `+table+` WHERE session_id = ? LIMIT ?)`, id, limit)
+			if err != nil {
+				return false, err
+			}
+			removed, err := result.RowsAffected()
+			return removed > 0, err
+		})
 		if err != nil {
-			return false, err
+			return err
 		}
-		removed, err := result.RowsAffected()
-		return removed > 0, err
-	})
-	if err == nil {
-		err = s.exec(action, `DELETE FROM sessions WHERE id = ?`, id)
 	}
-	if err != nil {
+	if err := s.exec(action, `DELETE FROM sessions WHERE id = ?`, id); err != nil {
 		return err
 	}
-	return s.Purge(ctx)
+	return s.purge(ctx)
 }
 
 // inSteps does a long job as many transactions, each given as many rows as take about a frame or

@@ -9,8 +9,9 @@ import (
 )
 
 // SaveUnindexed is SaveMessages for rows that come in bulk. Indexing text takes many times longer
-// than storing it, so it is left to IndexBacklog.
+// than storing it, so it is done in the background.
 func (s *Store) SaveUnindexed(messages ...*chat.Message) error {
+	defer s.indexSoon()
 	return s.saveMessages(messages, func(tx *sqlx.Tx, messages []*chat.Message) error {
 		seqs := []int64{}
 		for _, m := range messages {
@@ -23,8 +24,8 @@ func (s *Store) SaveUnindexed(messages ...*chat.Message) error {
 	})
 }
 
-// IndexBacklog makes the rows of SaveUnindexed searchable, the newest first.
-func (s *Store) IndexBacklog(ctx context.Context) error {
+// indexBacklog makes the rows of SaveUnindexed searchable, the newest first.
+func (s *Store) indexBacklog(ctx context.Context) error {
 	if err := s.queueOldNames(); err != nil {
 		return err
 	}
@@ -52,12 +53,6 @@ func (s *Store) RestoreFiles(sessionID string, files []chat.File) error {
 		}
 		return nil
 	})
-}
-
-// HasMessage reports whether a session has a row.
-func (s *Store) HasMessage(sessionID, id string) (has bool, err error) {
-	err = s.optional("look for a message", &has, `SELECT true FROM conversation_messages WHERE id = ? AND session_id = ?`, id, sessionID)
-	return has, err
 }
 
 // OwnConversations lists the engines' ids of the conversations that began in Asides.

@@ -12,6 +12,9 @@ import (
 const messageColumns = `id, session_id, sidechain_group_id, turn_id, parent_id, role, kind, state, from_peer, created_at,
 	attachments, content, aside, tool`
 
+// notStep leaves out the steps of asides. Those are read with their aside, and have no place of their own in a session.
+const notStep = `(sidechain_group_id IS NULL OR kind != 'tool')`
+
 func messageFields(m *chat.Message) []any {
 	return []any{
 		&m.ID, &m.SessionID, nullable{&m.SidechainGroupID}, &m.TurnID, &m.ParentID, &m.Role, &m.Kind, &m.State,
@@ -27,8 +30,8 @@ func (s *Store) messages(clauses string, args ...any) ([]chat.Message, error) {
 var saveMessage = `INSERT INTO conversation_messages (` + messageColumns + `) VALUES (` + marks(messageColumns) + `)
 	ON CONFLICT (id) DO UPDATE SET ` + fromExcluded("state, content, aside, tool") + ` RETURNING seq`
 
-// SaveMessages adds or updates rows in one transaction, and sets their Seq. A queued message with
-// the same id leaves the queue in that transaction, so it is never lost or sent twice.
+// SaveMessages adds or updates rows in one transaction, sets their Seq, and stores any turn that they begin.
+// A queued message with the same id leaves the queue in that transaction, so it is never lost or sent twice.
 func (s *Store) SaveMessages(messages ...*chat.Message) error { return s.saveMessages(messages, index) }
 
 func (s *Store) saveMessages(messages []*chat.Message, then func(*sqlx.Tx, []*chat.Message) error) error {
@@ -47,6 +50,9 @@ func (s *Store) saveMessages(messages []*chat.Message, then func(*sqlx.Tx, []*ch
 					return err
 				}
 			}
+		}
+		if err := addTurns(tx, messages); err != nil {
+			return err
 		}
 		return then(tx, messages)
 	})
@@ -70,15 +76,16 @@ func (s *Store) Message(id string) (chat.Message, error) {
 }
 
 // Page reads up to older rows before a seq and up to newer rows from it on. A seq of 0 is the end.
+// After those come the other rows of the asides among them, and all their steps.
 func (s *Store) Page(sessionID string, seq int64, older, newer int) (chat.Page, error) {
 	if seq == 0 {
 		seq = math.MaxInt64
 	}
-	before, err := s.messages(`WHERE session_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?`, sessionID, seq, older+1)
+	before, err := s.messages(`WHERE session_id = ? AND seq < ? AND `+notStep+` ORDER BY seq DESC LIMIT ?`, sessionID, seq, older+1)
 	if err != nil {
 		return chat.Page{}, err
 	}
-	after, err := s.messages(`WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?`, sessionID, seq, newer+1)
+	after, err := s.messages(`WHERE session_id = ? AND seq >= ? AND `+notStep+` ORDER BY seq LIMIT ?`, sessionID, seq, newer+1)
 	if err != nil {
 		return chat.Page{}, err
 	}
@@ -89,19 +96,20 @@ func (s *Store) Page(sessionID string, seq int64, older, newer int) (chat.Page, 
 	if len(page.Messages) == 0 {
 		return page, nil
 	}
-	page.First, page.Last = page.Messages[0].Seq, page.Messages[len(page.Messages)-1].Seq
-	rest, err := s.messages(`INDEXED BY messages_by_group WHERE session_id = ?1 AND seq NOT BETWEEN ?2 AND ?3
+	page.First = page.Messages[0].Seq
+	page.Last = page.Messages[len(page.Messages)-1].Seq
+	rest, err := s.messages(`INDEXED BY messages_by_group WHERE session_id = ?1 AND (seq NOT BETWEEN ?2 AND ?3 OR kind = 'tool')
 		AND sidechain_group_id IN (
 			SELECT sidechain_group_id FROM conversation_messages INDEXED BY messages_by_session
-			WHERE session_id = ?1 AND seq BETWEEN ?2 AND ?3)`, sessionID, page.First, page.Last)
+			WHERE session_id = ?1 AND seq BETWEEN ?2 AND ?3 AND `+notStep+`)`, sessionID, page.First, page.Last)
 	page.Messages = append(page.Messages, rest...)
 	return page, err
 }
 
-// Walk hands over all of a session's rows, oldest first, a batch at a time.
+// Walk hands over all of a session's rows but the steps of asides, oldest first, a batch at a time.
 func (s *Store) Walk(sessionID string, visit func([]chat.Message) error) error {
 	for seq := int64(0); ; {
-		batch, err := s.messages(`WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT 500`, sessionID, seq)
+		batch, err := s.messages(`WHERE session_id = ? AND seq > ? AND `+notStep+` ORDER BY seq LIMIT 500`, sessionID, seq)
 		if err != nil || len(batch) == 0 {
 			return err
 		}
@@ -122,47 +130,4 @@ func (s *Store) MainThread(sessionID string, limit int) ([]chat.Message, error) 
 // Unfinished lists the rows that are still marked as running.
 func (s *Store) Unfinished() ([]chat.Message, error) {
 	return s.messages(`WHERE state = 'running' ORDER BY seq`)
-}
-
-// Aside reads the rows of one aside, the question first.
-func (s *Store) Aside(sessionID, groupID string) ([]chat.Message, error) {
-	rows, err := s.messages(`WHERE session_id = ? AND sidechain_group_id = ? ORDER BY seq`, sessionID, groupID)
-	if err == nil && len(rows) == 0 {
-		return nil, chat.Refuse("That aside has been deleted.")
-	}
-	return rows, err
-}
-
-// RecentAsides reads the rows of the asides asked since the user's last main message, oldest first.
-func (s *Store) RecentAsides(sessionID string) ([]chat.Message, error) {
-	return s.messages(`INDEXED BY messages_by_session WHERE session_id = ?1 AND sidechain_group_id IS NOT NULL AND seq > coalesce((
-		SELECT seq FROM conversation_messages INDEXED BY messages_by_group
-		WHERE session_id = ?1 AND sidechain_group_id IS NULL AND role = 'operator' AND NOT from_peer
-		ORDER BY seq DESC LIMIT 1), 0) ORDER BY seq`, sessionID)
-}
-
-// Asides lists a session's side questions, newest first.
-func (s *Store) Asides(sessionID string) ([]chat.Hit, error) {
-	hits, err := list(s, "list asides", hitFields, `SELECT `+hitColumns+` FROM conversation_messages INDEXED BY messages_by_group
-		WHERE session_id = ? AND sidechain_group_id IS NOT NULL AND role = 'operator' ORDER BY seq DESC`, sessionID)
-	for i := range hits {
-		hits[i].Excerpt = chat.Headline(hits[i].Excerpt, excerptLength)
-	}
-	return hits, err
-}
-
-// DeleteAside removes an aside's rows, and the attachments that only it used. Purge must follow.
-func (s *Store) DeleteAside(sessionID, groupID string) error {
-	rows, err := s.Aside(sessionID, groupID)
-	if err != nil {
-		return err
-	}
-	return s.write("delete the aside", func(tx *sqlx.Tx) error {
-		_, err := tx.Exec(`DELETE FROM conversation_messages WHERE session_id = ? AND sidechain_group_id = ?`, sessionID, groupID)
-		if err != nil {
-			return err
-		}
-		_, err = tx.Exec(deleteUnusedAttachments+` AND id IN (SELECT value ->> 'id' FROM json_each(?))`, asJSON{rows[0].Attachments})
-		return err
-	})
 }

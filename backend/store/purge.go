@@ -9,16 +9,17 @@ import (
 // FTS5 lists each segment's deleted rows on tombstone pages, whose ids begin at 2^53.
 const hasTombstones = `SELECT EXISTS (SELECT 1 FROM message_search_data WHERE id >= 1 << 53)`
 
-// Purge removes from the disk what deleted rows have left there: their words in the search index,
+// purge removes from the disk what deleted rows have left there: their words in the search index,
 // which stay until their segment is merged, and the write-ahead log. FTS5's secure-delete would
 // spare the merge, but takes minutes over a long session.
-func (s *Store) Purge(ctx context.Context) error {
+func (s *Store) purge(ctx context.Context) error {
 	const action = "erase deleted text"
 	err := s.inSteps(ctx, action, func(tx *sqlx.Tx, pages int) (more bool, err error) {
 		if err := tx.Get(&more, hasTombstones); err != nil || !more {
 			return false, err
 		}
-		if more, err = merge(tx, pages); more || err != nil {
+		more, err = merge(tx, pages)
+		if more || err != nil {
 			return more, err
 		}
 		return merge(tx, -pages)

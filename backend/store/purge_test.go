@@ -43,8 +43,7 @@ func TestDeletedWordsLeaveTheDiskWhateverShapeTheIndexHas(t *testing.T) {
 			at := random.IntN(len(kept))
 			gone := kept[at]
 			kept = append(kept[:at], kept[at+1:]...)
-			must(t, s.DeleteAside(gone.session, gone.session))
-			must(t, s.Purge(t.Context()))
+			must(t, s.EraseAside(gone.session, gone.session, func() {}))
 			if onDisk(t, folder, gone.aside) || !onDisk(t, folder, gone.main) {
 				t.Fatal("deleting an aside left its words, or took the main thread's")
 			}
@@ -63,17 +62,17 @@ func TestDeletedWordsLeaveTheDiskWhateverShapeTheIndexHas(t *testing.T) {
 
 func TestPurgeTakesUpWhatAnEarlierOneLeft(t *testing.T) {
 	s, folder := filled(t, "one", "~zygomorphic")
-	must(t, s.DeleteAside("s", "group"))
+	must(t, s.deleteAside("s", "group"))
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if s.Purge(stopped) == nil || !onDisk(t, folder, "zygomorphic") {
+	if s.purge(stopped) == nil || !onDisk(t, folder, "zygomorphic") {
 		t.Fatal("a stopped purge did its work")
 	}
 	must(t, s.Close())
 	s, err := Open(folder)
 	must(t, err)
 	defer s.Close()
-	must(t, s.Purge(t.Context()))
+	must(t, s.purge(t.Context()))
 	if onDisk(t, folder, "zygomorphic") {
 		t.Error("the word is still there")
 	}
@@ -85,8 +84,7 @@ func TestDeletedWordsLeaveAnUpgradedDatabase(t *testing.T) {
 	if !onDisk(t, folder, "What is a parser") {
 		t.Fatal("the fixture lacks its aside")
 	}
-	must(t, s.DeleteAside("session", "group"))
-	must(t, s.Purge(t.Context()))
+	must(t, s.EraseAside("session", "group", func() {}))
 	if onDisk(t, folder, "What is a parser") {
 		t.Error("the question is still there")
 	}

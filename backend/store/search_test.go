@@ -18,7 +18,7 @@ func TestSearchFindsEachPartOfAName(t *testing.T) {
 func TestNamesThatAnEarlierVersionIndexedAreIndexedAgain(t *testing.T) {
 	s, _ := filled(t, "parseHTTPResponse")
 	s.writer.MustExec(`INSERT OR REPLACE INTO message_search (rowid, words) VALUES (1, 'parseHTTPResponse')`)
-	must(t, s.IndexBacklog(t.Context()))
+	must(t, s.indexBacklog(t.Context()))
 	if hits, err := s.Search("Response", 10); err != nil || len(hits) != 1 {
 		t.Errorf("got %+v, %v", hits, err)
 	}

@@ -2,12 +2,12 @@ package store
 
 import "github.com/asides-app/asides/backend/chat"
 
-const sessionColumns = `title, folder, provider, model, effort, permission_mode, cli_session_id, tip, grants, context,
+const sessionColumns = `title, folder, working_folder, provider, model, effort, permission_mode, cli_session_id, tip, grants, context,
 	spend_usd, aside_spend_usd, status, archived, unread, created_at, updated_at, id`
 
 func sessionFields(s *chat.Session) []any {
 	return []any{
-		&s.Title, &s.Project, &s.Provider, &s.Model, &s.Effort, &s.PermissionMode, &s.ConversationID, &s.Tip,
+		&s.Title, &s.Project, &s.WorkingFolder, &s.Provider, &s.Model, &s.Effort, &s.PermissionMode, &s.ConversationID, &s.Tip,
 		asJSON{&s.Grants}, asJSON{&s.Context}, &s.SpendUSD, &s.AsideSpendUSD, &s.Status, &s.Archived, &s.Unread,
 		&s.CreatedAt, &s.UpdatedAt, &s.ID,
 	}

@@ -24,6 +24,7 @@ type Store struct {
 	writer, reader *sqlx.DB
 	// damaged is set once a query has met damage. Nothing is written from then on.
 	damaged atomic.Bool
+	upkeep  *upkeep
 }
 
 // Open opens the database in a folder, creating or migrating it as needed.
@@ -35,13 +36,15 @@ func Open(folder string) (*Store, error) {
 		return nil, chat.Refuse("Asides can't open its database: %v.", err)
 	}
 	info, err := file.Stat()
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, err
 	}
 	s := &Store{
 		writer: connect(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"+
 			"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(8388608)"),
 		reader: connect(path, "_pragma=query_only(1)"),
+		upkeep: newUpkeep(),
 	}
 	s.writer.SetMaxOpenConns(1)
 	// Reading a larger one whole would slow the start. Its damage is found when a query meets it.
@@ -70,8 +73,12 @@ func connect(path, options string) *sqlx.DB {
 	return sqlx.MustOpen("sqlite", location.String()+"?_pragma=busy_timeout(5000)&"+options)
 }
 
-// Close ends both connections.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+// Close stops the background work, and ends both connections.
+func (s *Store) Close() error {
+	s.upkeep.stop()
+	s.upkeep.work.Wait()
+	return errors.Join(s.reader.Close(), s.writer.Close())
+}
 
 func (s *Store) exec(action, query string, args ...any) error {
 	if s.damaged.Load() {
@@ -132,7 +139,8 @@ func marks(columns string) string { return "?" + strings.Repeat(", ?", strings.C
 func fromExcluded(columns string) string {
 	var assignments []string
 	for column := range strings.SplitSeq(columns, ",") {
-		if column = strings.TrimSpace(column); column != "id" {
+		column = strings.TrimSpace(column)
+		if column != "id" {
 			assignments = append(assignments, column+" = excluded."+column)
 		}
 	}

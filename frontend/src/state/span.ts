@@ -1,4 +1,5 @@
 import type { chat } from "../api";
+import { isStep } from "./steps";
 
 /** The run of a session's rows that has been read. At an open end it takes in whatever arrives. */
 export interface Span {
@@ -23,7 +24,9 @@ export function merge(known: chat.Message[], arrived: Iterable<chat.Message>): c
 /** The rows in a span, and the rest of every aside that has a row in it. */
 export function within(messages: chat.Message[], span: Span): chat.Message[] {
   const inside = (message: chat.Message) =>
-    (!span.hasOlder || place(message) >= span.first) && (!span.hasNewer || place(message) <= span.last);
+    !isStep(message) &&
+    (!span.hasOlder || place(message) >= span.first) &&
+    (!span.hasNewer || place(message) <= span.last);
   const groups = new Set(messages.filter(inside).map((message) => message.sidechainGroupId));
   groups.delete("");
   return messages.filter((message) => inside(message) || groups.has(message.sidechainGroupId));

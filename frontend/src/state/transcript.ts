@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { backend, type chat, failureOf } from "../api";
 import { merge, type Span, within } from "./span";
+import { isStep } from "./steps";
 import { report } from "./toasts";
 
 export type Place = Pick<chat.Hit, "messageId" | "seq" | "sidechainGroupId"> & {
@@ -107,7 +108,7 @@ export function trim() {
   const { messages, span } = get();
   if (!span || messages.length <= MOST_HELD) return;
   // A subagent's rows take no room on screen, so they do not count towards what is kept.
-  const first = messages.filter((message) => !message.parentId).at(-MOST_HELD / 2)?.seq;
+  const first = messages.filter((message) => !message.parentId && !isStep(message)).at(-MOST_HELD / 2)?.seq;
   if (!first || first <= span.first) return;
   const kept = { ...span, first, hasOlder: true };
   set({ messages: within(messages, kept), span: kept, shifted: true });
@@ -127,6 +128,6 @@ export function setOpened(keys: string[], open: boolean) {
 /** Goes to what the main thread is waiting for, which asides may have pushed out of sight. */
 export function showPrompt() {
   const { sessionId, messages } = get();
-  const asking = messages.find((message) => message.tool?.prompt);
+  const asking = messages.find((message) => message.tool?.prompt && !isStep(message));
   openTranscript(sessionId, asking && { messageId: asking.id, seq: asking.seq, sidechainGroupId: "" });
 }

@@ -37,62 +37,10 @@ export namespace chat {
 	    omittedPaths?: string[];
 	    buildsOn?: string[];
 	}
-	export interface Prompt {
-	    id: string;
-	    reason?: string;
-	    effects?: string[];
-	    grant?: string;
-	}
-	export interface Option {
-	    value: string;
-	    label: string;
-	    description: string;
-	    preview?: string;
-	}
-	export interface Question {
-	    text: string;
-	    options: Option[];
-	    multiple: boolean;
-	    optionsOnly?: boolean;
-	    optional?: boolean;
-	    answer?: string;
-	}
-	export interface Todo {
-	    text: string;
-	    status: 'pending' | 'in_progress' | 'completed';
-	}
-	export interface Edit {
-	    path: string;
-	    old?: string;
-	    new?: string;
-	    patch?: string;
-	}
-	export interface Tool {
-	    name: string;
-	    source?: string;
-	    title?: string;
-	    kind: 'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other';
-	    subject: string;
-	    input?: string;
-	    output?: string;
-	    edits?: Edit[];
-	    todos?: Todo[];
-	    questions?: Question[];
-	    link?: string;
-	    prompt?: Prompt;
-	    denialReason?: string;
-	    clipped?: boolean;
-	}
-	export interface Step {
-	    id: string;
-	    state: 'running' | 'done' | 'failed' | 'stopped' | 'denied' | 'interrupted';
-	    tool: Tool;
-	}
 	export interface AsideReport {
 	    model: string;
 	    otherModel?: boolean;
 	    askedModel?: string;
-	    steps?: Step[];
 	    changes?: Changes;
 	    edited?: string[];
 	    activity?: string;
@@ -120,6 +68,12 @@ export namespace chat {
 	    model: string;
 	    effort: string;
 	    permissionMode: string;
+	}
+	export interface Option {
+	    value: string;
+	    label: string;
+	    description: string;
+	    preview?: string;
 	}
 	export interface Model {
 	    value: string;
@@ -164,7 +118,6 @@ export namespace chat {
 	    cacheSeconds: number;
 	    reportedUsd?: number;
 	    surcharge?: number;
-	    workingFolder?: string;
 	    chosen: Choices;
 	    setup: Setup;
 	}
@@ -195,7 +148,12 @@ export namespace chat {
 	    shelf: Unsent[];
 	    typing?: Record<string, string>;
 	}
-	
+	export interface Edit {
+	    path: string;
+	    old?: string;
+	    new?: string;
+	    patch?: string;
+	}
 	export interface Estimate {
 	    usd?: number;
 	    lowUsd?: number;
@@ -236,6 +194,7 @@ export namespace chat {
 	    id: string;
 	    title: string;
 	    folder: string;
+	    workingFolder?: string;
 	    provider: string;
 	    model: string;
 	    effort: string;
@@ -258,6 +217,40 @@ export namespace chat {
 	    spendText: string;
 	    asideSpendText: string;
 	    revision: number;
+	}
+	export interface Prompt {
+	    id: string;
+	    reason?: string;
+	    effects?: string[];
+	    grant?: string;
+	}
+	export interface Question {
+	    text: string;
+	    options: Option[];
+	    multiple: boolean;
+	    optionsOnly?: boolean;
+	    optional?: boolean;
+	    answer?: string;
+	}
+	export interface Todo {
+	    text: string;
+	    status: 'pending' | 'in_progress' | 'completed';
+	}
+	export interface Tool {
+	    name: string;
+	    source?: string;
+	    title?: string;
+	    kind: 'command' | 'edit' | 'read' | 'search' | 'todo' | 'agent' | 'plan' | 'question' | 'other';
+	    subject: string;
+	    input?: string;
+	    output?: string;
+	    edits?: Edit[];
+	    todos?: Todo[];
+	    questions?: Question[];
+	    link?: string;
+	    prompt?: Prompt;
+	    denialReason?: string;
+	    clipped?: boolean;
 	}
 	export interface Message {
 	    id: string;
@@ -352,7 +345,6 @@ export namespace chat {
 	    model?: string;
 	    acceptedUsd?: number;
 	}
-	
 	
 	
 	

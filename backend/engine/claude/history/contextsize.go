@@ -20,8 +20,9 @@ import (
 type contextSize struct {
 	headEnd, tailStart int
 
-	context  chat.Context
-	response string
+	context       chat.Context
+	response      string
+	workingFolder string
 	// output is that response's tokens so far, and written its size in standard tokens.
 	output, written int
 	// couldAsk and interactive describe the CLI that made the last request.
@@ -36,87 +37,92 @@ type contextSize struct {
 }
 
 func newContextSize(path []node) *contextSize {
-	g := &contextSize{headEnd: math.MaxInt, opening: map[string]int{}}
+	m := &contextSize{headEnd: math.MaxInt, opening: map[string]int{}}
 	first := slices.IndexFunc(path, func(n node) bool { return n.response != "" })
 	if first < 0 {
-		return g
+		return m
 	}
 	last := ""
 	for _, n := range path {
 		last = cmp.Or(n.response, last)
 	}
-	g.headEnd = path[first].line
-	g.tailStart = path[max(0, slices.IndexFunc(path, func(n node) bool { return n.response == last })-1)].line
-	return g
+	m.headEnd = path[first].line
+	m.tailStart = path[max(0, slices.IndexFunc(path, func(n node) bool { return n.response == last })-1)].line
+	return m
 }
 
-func (g *contextSize) needs(n node) bool { return n.line <= g.headEnd || n.line >= g.tailStart }
+func (m *contextSize) needs(n node) bool { return n.line <= m.headEnd || n.line >= m.tailStart }
 
-func (g *contextSize) take(n node, e entry) {
-	c := &g.context
-	defer func() { g.lastAt = e.at() }()
+func (m *contextSize) count(n node, e entry) {
+	c := &m.context
+	defer func() { m.lastAt = e.at() }()
 	switch {
 	case n.response != "":
-		g.responded(n, e)
+		m.responded(n, e)
 	case e.isBoundary() && c.Sent > 0:
 		c.Compact(wire.StandardTokens(e["compactMetadata"].Get("postTokens").Int()))
-		c.Sent = max(1, c.Sent-c.Scaled(sum(g.opening)))
-		g.owed, g.precounted = maps.Clone(g.opening), c.Fresh > 0
+		c.Sent = max(1, c.Sent-c.Scaled(sum(m.opening)))
+		m.owed, m.precounted = maps.Clone(m.opening), c.Fresh > 0
 	case e.is("attachment"):
 		kind, tokens := e["attachment"].Get("type").Str, chat.Tokens(wire.OutputOf(e["rendered"].Get("#.content")))
-		if delete(g.owed, kind); g.response == "" {
-			g.opening[kind] += tokens
-		} else if !g.precounted {
+		delete(m.owed, kind)
+		if m.response == "" {
+			m.opening[kind] += tokens
+		} else if !m.precounted {
 			c.Fresh += tokens
 		}
-	case e["subtype"].Str == "local_command" && !g.precounted:
+	case e["subtype"].Str == "local_command" && !m.precounted:
 		c.Fresh += chat.Tokens(e["content"].Str)
 	case e.is("user"):
 		// The command that asked for the compaction is among what it counted.
 		if _, text := e.said(); n.beginsTurn() && !strings.HasPrefix(text, "/compact") {
-			g.precounted = false
+			m.precounted = false
 		}
-		if !g.precounted {
+		if !m.precounted {
 			c.Fresh += contentTokens(e.content())
 		}
 	}
 }
 
-func (g *contextSize) responded(n node, e entry) {
-	c, response := &g.context, e["message"]
+func (m *contextSize) responded(n node, e entry) {
+	c, response := &m.context, e["message"]
 	usage, model := wire.UsageOf(response.Get("usage")), cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
-	if n.response != g.response {
-		if provider.TokenScale(model) != provider.TokenScale(c.Setup.Model) || g.response == "" {
+	if n.response != m.response {
+		if provider.TokenScale(model) != provider.TokenScale(c.Setup.Model) || m.response == "" {
 			c.UseTokenizer(provider.TokenScale(model))
 		}
 		// The entries between the first response and the last were skipped, so the growth says nothing about the scale.
-		if g.response != "" {
+		if m.response != "" {
 			c.Counted = c.Fresh
 		}
 		c.MeasureSize(usage)
-		c.MeasureCache(usage, g.lastAt)
-		g.output, g.written = usage.Output, 0
+		c.MeasureCache(usage, m.lastAt)
+		m.output, m.written = usage.Output, 0
 	}
 	// Each block of a response repeats its usage. The output is counted only at the end, which one that was stopped lacks.
 	for _, block := range response.Get("content").Array() {
-		g.written += chat.Tokens(block.Get("text").Str + block.Get("thinking").Str + block.Get("input").Raw)
+		m.written += chat.Tokens(block.Get("text").Str + block.Get("thinking").Str + block.Get("input").Raw)
 	}
 	if response.Get("stop_reason").Str == "" {
-		usage.Output = max(usage.Output, c.Scaled(g.written))
+		usage.Output = max(usage.Output, c.Scaled(m.written))
 	}
-	c.Fresh += usage.Output - g.output
-	c.Counted += usage.Output - g.output
-	c.WorkingFolder = strings.Clone(e["cwd"].Str)
-	g.response, g.output, g.couldAsk, g.owed, g.precounted = n.response, usage.Output, n.couldAsk, nil, false
-	g.interactive = e["entrypoint"].Str == "cli"
+	c.Fresh += usage.Output - m.output
+	c.Counted += usage.Output - m.output
+	m.workingFolder = strings.Clone(e["cwd"].Str)
+	m.response = n.response
+	m.output = usage.Output
+	m.couldAsk = n.couldAsk
+	m.owed = nil
+	m.precounted = false
+	m.interactive = e["entrypoint"].Str == "cli"
 	c.Chosen.Effort = strings.Clone(e["effort"].Str)
 	c.Setup = chat.Setup{Model: strings.Clone(model), Version: strings.Clone(e["version"].Str)}
 }
 
-func (g *contextSize) reading() chat.Context {
-	context := g.context
-	context.Fresh += sum(g.owed)
-	if g.interactive {
+func (m *contextSize) reading() chat.Context {
+	context := m.context
+	context.Fresh += sum(m.owed)
+	if m.interactive {
 		context.Fresh += handoverTokens
 	}
 	return context
@@ -127,7 +133,7 @@ const handoverTokens = 200
 
 // sharesCache reports whether a fork's request would begin as the last one did. A conversation keeps
 // its system prompt from one CLI to the next, but only until it is compacted.
-func (g *contextSize) sharesCache() bool { return g.couldAsk && g.owed == nil }
+func (m *contextSize) sharesCache() bool { return m.couldAsk && m.owed == nil }
 
 func sum(tokens map[string]int) (total int) {
 	for _, count := range tokens {

@@ -142,7 +142,7 @@ func (l *labels) ownSummary(transcript io.Reader) string {
 func (l *labels) head(line []byte, cut bool) error {
 	e := entryOf(line, cut)
 	l.folder = cmp.Or(l.folder, e["cwd"].Str)
-	l.take(e)
+	l.readLabel(e)
 	if e.isResponse() && !e["isSidechain"].Bool() {
 		l.prompt = cmp.Or(l.command, "Untitled session")
 	} else if e.is("user") && !e["isSidechain"].Bool() {
@@ -161,12 +161,12 @@ func (l *labels) head(line []byte, cut bool) error {
 
 func (l *labels) tail(line []byte, cut bool) error {
 	if len(line) < 4096 && bytes.HasPrefix(line, []byte(`{"type":"`)) && !bytes.HasPrefix(line, []byte(`{"type":"api-`)) {
-		l.take(entryOf(line, cut))
+		l.readLabel(entryOf(line, cut))
 	}
 	return nil
 }
 
-func (l *labels) take(e entry) {
+func (l *labels) readLabel(e entry) {
 	switch e["type"].Str {
 	case "custom-title":
 		l.named = e["customTitle"].Str

@@ -73,3 +73,8 @@ func (t *Transcripts) Holds(folder, conversationID, tip string) bool {
 	}
 	return false
 }
+
+// ResumeCommand implements engine.Historian.
+func (t *Transcripts) ResumeCommand(conversationID string) string {
+	return "claude --resume " + conversationID
+}

@@ -66,6 +66,11 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 	}
 	path := whole.path()
 	rewound, crossed := sides.leftBehind(path)
+	for _, n := range rewound {
+		if n.beginsTurn() {
+			result.Rewound = append(result.Rewound, n.id)
+		}
+	}
 	stranded := sides.stranded(path)
 	start, err := firstLacking(path, reading)
 	if err != nil || start == len(path) && len(rewound)+len(crossed)+len(stranded) == 0 {
@@ -73,35 +78,35 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 	}
 
 	companion := strings.TrimSuffix(reading.Path, ".jsonl")
-	missed := newNarrator(ctx, reading.Folder, companion, func(row chat.Message, _ []chat.File) error {
+	missed := newReplay(ctx, reading.Folder, findSubagents(companion), func(row chat.Message, _ []chat.File) error {
 		result.Missed = append(result.Missed, row)
 		return nil
 	})
-	if err := cmp.Or(tellAll(missed, from(0), crossed), tellAll(missed, from(0), stranded)); err != nil {
+	if err := cmp.Or(replayAll(missed, from(0), crossed), replayAll(missed, from(0), stranded)); err != nil {
 		return result, err
 	}
-	out := newNarrator(ctx, reading.Folder, companion, reading.Row)
+	out := newReplay(ctx, reading.Folder, findSubagents(companion), reading.Row)
 	out.offTree = whole.offTree
 	if reading.Holds == nil {
-		if start, err = out.tellEarlier(from(0), whole, path); err != nil {
+		if start, err = out.replayEarlier(from(0), whole, path); err != nil {
 			return result, err
 		}
 	}
-	if err := tellRewind(out, from(0), rewound, crossed); err != nil {
+	if err := replayRewind(out, from(0), rewound, crossed); err != nil {
 		return result, err
 	}
 	if len(result.Missed) > 0 {
 		out.say("crossed/"+reading.Tip, chat.Notice, chat.Done, crossedNotice).CreatedAt = chat.Now()
 	}
-	if err := tellAll(out, from(0), stranded); err != nil {
+	if err := replayAll(out, from(0), stranded); err != nil {
 		return result, err
 	}
-	meter, lines := newContextSize(path), from(0)
+	size, lines := newContextSize(path), from(0)
 	told := func(n node) bool { return start < len(path) && n.line >= path[start].line }
-	wanted := slices.DeleteFunc(slices.Clone(path), func(n node) bool { return !told(n) && !meter.needs(n) })
-	err = follow(ctx, lines, wanted, func(n node, read entry) error {
-		if meter.needs(n) {
-			meter.take(n, read)
+	wanted := slices.DeleteFunc(slices.Clone(path), func(n node) bool { return !told(n) && !size.needs(n) })
+	err = visitEntries(ctx, lines, wanted, func(n node, read entry) error {
+		if size.needs(n) {
+			size.count(n, read)
 		}
 		if n.message {
 			result.Tip, result.UpdatedAt = n.id, max(result.UpdatedAt, read.millis())
@@ -111,14 +116,16 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 		}
 		offset, _ := lines.Seek(0, io.SeekCurrent)
 		reading.Progress(float64(offset) / float64(file.Size()))
-		return out.take(n, read)
+		return out.addEntry(n, read)
 	})
 	if err != nil {
 		return result, err
 	}
-	result.Moved, result.Context = true, meter.reading()
+	result.Moved = true
+	result.Context = size.reading()
+	result.WorkingFolder = size.workingFolder
 	result.Context.Setup.MemoryFolder = t.MemoryFolder(reading.Folder)
-	if meter.sharesCache() {
+	if size.sharesCache() {
 		result.Context.Setup.Tools = t.Tools(reading.Folder, result.Context.CachedAt)
 	}
 	return result, out.flush()
@@ -151,19 +158,19 @@ func onlyOurs(file *io.SectionReader, added *tree, reading engine.Reading) (bool
 const crossedNotice = "A terminal took a turn while one was running here. Both are kept: with your next message here, " +
 	"the agent gets a written record of the one that it missed, with long tool results shortened."
 
-// tellAll hands over the rows of some nodes.
-func tellAll(out *narrator, file io.Reader, nodes []node) error {
+// replayAll hands over the rows of some nodes.
+func replayAll(out *replay, file io.Reader, nodes []node) error {
 	if len(nodes) == 0 {
 		return nil
 	}
-	if err := follow(out.ctx, file, nodes, out.take); err != nil {
+	if err := visitEntries(out.ctx, file, nodes, out.addEntry); err != nil {
 		return err
 	}
 	return out.flush()
 }
 
-// tellRewind names the first of the user's messages that a rewind has taken away, and the first that is retold after them.
-func tellRewind(out *narrator, file io.Reader, rewound, crossed []node) error {
+// replayRewind names the first of the user's messages that a rewind has taken away, and the first that is retold after them.
+func replayRewind(out *replay, file io.Reader, rewound, crossed []node) error {
 	isTyped := func(n node) bool { return n.voice == typed }
 	if !slices.ContainsFunc(rewound, isTyped) {
 		return nil
@@ -175,7 +182,7 @@ func tellRewind(out *narrator, file io.Reader, rewound, crossed []node) error {
 		}
 	}
 	var quotes []string
-	err := follow(out.ctx, file, named, func(_ node, read entry) error {
+	err := visitEntries(out.ctx, file, named, func(_ node, read entry) error {
 		_, text := read.said()
 		quotes = append(quotes, "“"+chat.Headline(text, 60)+"”")
 		return nil

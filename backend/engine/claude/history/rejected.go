@@ -33,7 +33,7 @@ func (t *Transcripts) Rejected(ctx context.Context, transcript string) (*engine.
 	}
 	withFile, refused := none, false
 	at := unanswered
-	err = follow(ctx, io.NewSectionReader(file, 0, size), path[unanswered:], func(n node, read entry) error {
+	err = visitEntries(ctx, io.NewSectionReader(file, 0, size), path[unanswered:], func(n node, read entry) error {
 		if withFile == none && carriesFile(read) {
 			withFile = at
 		}

@@ -36,14 +36,14 @@ func readEnding(file io.ReaderAt, from, to int64) (ending, error) {
 	from = max(0, from)
 	err := eachLine(context.Background(), io.NewSectionReader(file, from, to-from), func(_ int, line []byte, cut bool) error {
 		if !bytes.HasPrefix(line, requestBlob) {
-			end.take(entryOf(line, cut))
+			end.addEntry(entryOf(line, cut))
 		}
 		return nil
 	})
 	return end, err
 }
 
-func (end *ending) take(e entry) {
+func (end *ending) addEntry(e entry) {
 	switch {
 	case e.is("last-prompt") && e["leafUuid"].Exists():
 		named := e["leafUuid"].Str

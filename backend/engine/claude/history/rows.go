@@ -15,24 +15,28 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/engine/claude/wire"
+	"github.com/asides-app/asides/backend/transcript"
 )
 
-// narrator turns a transcript's entries into rows.
-type narrator struct {
+// replay goes through a transcript's entries as they happened, and gives the model's work to a row builder.
+type replay struct {
 	ctx     context.Context
 	folder  string
 	agents  *subagents
 	offTree *offTree
 	row     func(chat.Message, []chat.File) error
-	// parentID is set while a subagent's transcript is told.
+	// parentID is set while a subagent's transcript is replayed.
 	parentID, turnID string
 	at               int64
 
-	// held are the rows of the newest response, which wait for the results of its calls.
+	builder *transcript.Builder
+	// calls and held are those of the newest response, whose rows wait for the results of its calls.
+	calls    map[string]*heldRow
 	held     []*heldRow
 	response string
-	calls    map[string]*heldRow
-	tasks    wire.TaskList
+	// blockID is the id for the row that the builder makes next.
+	blockID string
+	tasks   wire.TaskList
 	// lastTyped is the user's newest message, which names the output of a command.
 	lastTyped string
 }
@@ -45,19 +49,29 @@ type heldRow struct {
 	input           gjson.Result
 }
 
-// newNarrator is given the folder in which the CLI keeps the conversation's other files.
-func newNarrator(ctx context.Context, folder, companion string, row func(chat.Message, []chat.File) error) *narrator {
-	return &narrator{ctx: ctx, folder: folder, row: row, calls: map[string]*heldRow{}, agents: findSubagents(companion), offTree: newOffTree()}
+// unpublished is the builder's output. A held row changes in place, and is handed over only once it is final.
+type unpublished struct{}
+
+func (unpublished) Put(*chat.Message)    {}
+func (unpublished) Stream(*chat.Message) {}
+func (unpublished) Remove(chat.Message)  {}
+
+func newReplay(ctx context.Context, folder string, agents *subagents, row func(chat.Message, []chat.File) error) *replay {
+	r := &replay{ctx: ctx, folder: folder, row: row, calls: map[string]*heldRow{}, agents: agents, offTree: newOffTree()}
+	r.builder = transcript.NewBuilder(unpublished{}, func(string) *chat.Message {
+		return &r.add(r.blockID, chat.Agent, chat.Text, chat.Running, "").Message
+	})
+	return r
 }
 
-// tellEarlier tells what was said before the conversation last began anew in the same file, and
+// replayEarlier tells what was said before the conversation last began anew in the same file, and
 // returns the place in the path from which the rest is to be told.
-func (r *narrator) tellEarlier(file io.Reader, whole *tree, path []node) (start int, err error) {
+func (r *replay) replayEarlier(file io.Reader, whole *tree, path []node) (start int, err error) {
 	earlier, start := whole.offTree.beforeRestarts(whole, path)
 	if earlier == nil {
 		return 0, nil
 	}
-	if err := follow(r.ctx, file, earlier, r.take); err != nil {
+	if err := visitEntries(r.ctx, file, earlier, r.addEntry); err != nil {
 		return 0, err
 	}
 	if last := path[start]; !whole.offTree.restarts[last.line].cleared {
@@ -67,7 +81,7 @@ func (r *narrator) tellEarlier(file io.Reader, whole *tree, path []node) (start 
 	return start, nil
 }
 
-func (r *narrator) add(id string, role chat.Role, kind chat.Kind, state chat.State, text string) *heldRow {
+func (r *replay) add(id string, role chat.Role, kind chat.Kind, state chat.State, text string) *heldRow {
 	// A subagent can begin with a copy of its parent's entries.
 	row := &heldRow{Message: chat.Message{
 		ID: r.parentID + id, TurnID: r.turnID, ParentID: r.parentID, Role: role, Kind: kind, State: state, Text: text, CreatedAt: r.at,
@@ -76,11 +90,11 @@ func (r *narrator) add(id string, role chat.Role, kind chat.Kind, state chat.Sta
 	return row
 }
 
-func (r *narrator) say(id string, kind chat.Kind, state chat.State, text string) *heldRow {
+func (r *replay) say(id string, kind chat.Kind, state chat.State, text string) *heldRow {
 	return r.add(id, chat.System, kind, state, text)
 }
 
-func (r *narrator) take(n node, e entry) error {
+func (r *replay) addEntry(n node, e entry) error {
 	if n.beginsTurn() || n.response != "" && n.response != r.response {
 		if err := r.flush(); err != nil {
 			return err
@@ -124,7 +138,7 @@ func (r *narrator) take(n node, e entry) error {
 	return nil
 }
 
-func (r *narrator) user(id string, who voice, text string, content gjson.Result) {
+func (r *replay) user(id string, who voice, text string, content gjson.Result) {
 	switch {
 	case r.parentID != "":
 		// What a subagent was asked is on its card.
@@ -152,7 +166,7 @@ func fitsNotice(text string) bool {
 }
 
 // fold adds a program's output as a card, which is one line until it is opened.
-func (r *narrator) fold(id string, card chat.Tool) {
+func (r *replay) fold(id string, card chat.Tool) {
 	r.say(id, chat.ToolCall, chat.Done, "").Tool = &card
 }
 
@@ -172,7 +186,7 @@ func filesOf(id string, content gjson.Result) (files []chat.File) {
 	return files
 }
 
-func (r *narrator) assistant(id string, e entry) {
+func (r *replay) assistant(id string, e entry) {
 	if !e.isResponse() {
 		// The CLI also makes up a reply where a turn ended without one.
 		if text := wire.OutputOf(e.content()); e["isApiErrorMessage"].Bool() {
@@ -183,21 +197,29 @@ func (r *narrator) assistant(id string, e entry) {
 		return
 	}
 	for i, block := range e.content().Array() {
-		blockID, field := id+"/"+strconv.Itoa(i), block.Get("type").Str
+		r.blockID = id + "/" + strconv.Itoa(i)
+		field := block.Get("type").Str
 		if field == "tool_use" {
-			// A call stays stopped unless its result is found.
-			row := r.add(blockID, chat.Agent, chat.ToolCall, chat.Stopped, "")
-			row.callID, row.input = block.Get("id").Str, block.Get("input")
-			row.Tool, r.calls[row.callID] = new(wire.ToolOf(block.Get("name").Str, row.input, r.folder)), row
-		} else if kind, ok := wire.BlockKinds[field]; ok {
-			if text := block.Get(field).Str; text != "" {
-				r.add(blockID, chat.Agent, kind, chat.Done, text)
-			}
+			r.call(block)
+		} else if kind, ok := wire.BlockKinds[field]; ok && block.Get(field).Str != "" {
+			r.builder.Write(engine.Wrote{ID: r.blockID, Kind: kind, Text: block.Get(field).Str, Whole: true})
 		}
 	}
 }
 
-func (r *narrator) results(e entry) {
+func (r *replay) call(block gjson.Result) {
+	// The copy lets go of the line, since the builder keeps every call's id.
+	callID := strings.Clone(block.Get("id").Str)
+	input := block.Get("input")
+	row := r.builder.Call(engine.Called{ID: callID, Tool: wire.ToolOf(block.Get("name").Str, input, r.folder)})
+	if held := r.held[len(r.held)-1]; row == &held.Message {
+		held.callID = callID
+		held.input = input
+		r.calls[callID] = held
+	}
+}
+
+func (r *replay) results(e entry) {
 	result := e["toolUseResult"]
 	for _, block := range e.content().Array() {
 		row := r.calls[block.Get("tool_use_id").Str]
@@ -205,7 +227,7 @@ func (r *narrator) results(e entry) {
 			continue
 		}
 		// The copy lets go of the line, most of which may be a picture.
-		returned := engine.Returned{Output: strings.Clone(wire.OutputOf(block.Get("content"))), Failed: block.Get("is_error").Bool()}
+		returned := engine.Returned{ID: row.callID, Output: strings.Clone(wire.OutputOf(block.Get("content"))), Failed: block.Get("is_error").Bool()}
 		switch row.Tool.Kind {
 		case chat.EditTool:
 			returned.Edits = wire.EditsOf(result, r.folder)
@@ -219,19 +241,21 @@ func (r *narrator) results(e entry) {
 				row.Tool = &tool
 			}
 		}
-		*row.Tool, row.State = returned.Apply(*row.Tool)
+		state, reason := chat.Done, ""
 		if returned.Failed {
-			state, reason := wire.Unsuccessful(returned.Output)
-			row.State = state
-			if state == chat.Denied {
-				*row.Tool = row.Tool.Denied(reason)
-			}
+			state, reason = wire.Unsuccessful(returned.Output)
 		}
+		if state == chat.Denied {
+			r.builder.Deny(row.callID, reason)
+		}
+		r.builder.Return(returned, state == chat.Stopped)
 	}
 }
 
 // flush hands over the held rows, each call followed by the rows of its subagent.
-func (r *narrator) flush() error {
+func (r *replay) flush() error {
+	// A call whose result was not found counts as stopped.
+	r.builder.End(chat.Stopped)
 	held := r.held
 	r.held = nil
 	clear(r.calls)
@@ -239,7 +263,7 @@ func (r *narrator) flush() error {
 		if err := r.row(row.Message, row.files); err != nil {
 			return err
 		}
-		if err := r.tellSubagent(row); err != nil {
+		if err := r.replaySubagent(row); err != nil {
 			return err
 		}
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// tellSubagent hands over the rows of the subagent that a call started, if it started one.
-func (r *narrator) tellSubagent(call *heldRow) error {
-	if path := r.agents.take(call.callID, call.agentID); path != "" {
+// replaySubagent hands over the rows of the subagent that a call started, if it started one.
+func (r *replay) replaySubagent(call *heldRow) error {
+	if path := r.agents.claim(call.callID, call.agentID); path != "" {
 		file, size, err := openTranscript(path)
 		if err != nil {
 			return err
@@ -31,16 +31,15 @@ func (r *narrator) tellSubagent(call *heldRow) error {
 	return r.nest(call.ID, bytes.NewReader(lines), int64(len(lines)))
 }
 
-func (r *narrator) nest(parentID string, transcript io.ReaderAt, size int64) error {
+func (r *replay) nest(parentID string, transcript io.ReaderAt, size int64) error {
 	whole, err := outline(r.ctx, io.NewSectionReader(transcript, 0, size), true)
 	if err != nil {
 		return err
 	}
-	inner := narrator{
-		ctx: r.ctx, folder: r.folder, agents: r.agents, offTree: newOffTree(), row: r.row,
-		parentID: parentID, turnID: r.turnID, calls: map[string]*heldRow{},
-	}
-	if err := follow(r.ctx, io.NewSectionReader(transcript, 0, size), whole.path(), inner.take); err != nil {
+	inner := newReplay(r.ctx, r.folder, r.agents, r.row)
+	inner.parentID = parentID
+	inner.turnID = r.turnID
+	if err := visitEntries(r.ctx, io.NewSectionReader(transcript, 0, size), whole.path(), inner.addEntry); err != nil {
 		return err
 	}
 	return inner.flush()
@@ -72,8 +71,8 @@ func findSubagents(companion string) *subagents {
 
 var plainAgentID = regexp.MustCompile(`^[\w-]+$`)
 
-// take returns each transcript only once, so that none can nest itself.
-func (s *subagents) take(callID, agentID string) string {
+// claim returns each transcript only once, so that none can nest itself.
+func (s *subagents) claim(callID, agentID string) string {
 	id := cmp.Or(s.byCall[callID], agentID)
 	if id == "" || s.taken[id] {
 		return ""

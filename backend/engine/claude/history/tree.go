@@ -65,13 +65,13 @@ func outline(ctx context.Context, r io.Reader, sidechain bool) (*tree, error) {
 	t := &tree{byID: map[string]int{}, askers: map[string]bool{}, leaf: none, named: none, sidechain: sidechain, offTree: newOffTree()}
 	return t, eachLine(ctx, r, func(number int, line []byte, cut bool) error {
 		if !bytes.HasPrefix(line, requestBlob) {
-			t.take(number, line, cut)
+			t.addLine(number, line, cut)
 		}
 		return nil
 	})
 }
 
-func (t *tree) take(number int, line []byte, cut bool) {
+func (t *tree) addLine(number int, line []byte, cut bool) {
 	e := entryOf(line, cut)
 	t.offTree.note(t, number, line, e)
 	switch {
@@ -198,8 +198,8 @@ func (t *tree) path() (path []node) {
 	return path
 }
 
-// follow visits the entries of the nodes, which are in order. One that cannot be read is nil.
-func follow(ctx context.Context, r io.Reader, nodes []node, visit func(node, entry) error) error {
+// visitEntries visits the entries of the nodes, which are in order. One that cannot be read is nil.
+func visitEntries(ctx context.Context, r io.Reader, nodes []node, visit func(node, entry) error) error {
 	return eachLine(ctx, r, func(number int, line []byte, cut bool) error {
 		if len(nodes) == 0 || nodes[0].line != number {
 			return nil

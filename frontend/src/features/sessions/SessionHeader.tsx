@@ -16,7 +16,7 @@ export function SessionHeader({ session, provider }: { session: chat.Session; pr
       <div className="flex min-w-0 flex-1 items-baseline gap-2.5">
         <h1 className="truncate text-sm font-medium">{titleOf(session)}</h1>
         <span className="min-w-0 shrink-[9] truncate text-xs text-faint max-sm:hidden">
-          {shortPath(session.context.workingFolder || session.folder)}
+          {shortPath(session.workingFolder || session.folder)}
           {provider && provider.id !== DEFAULT_PROVIDER && ` · ${provider.name}`}
           {session.archived && " · Archived"}
         </span>

@@ -39,7 +39,7 @@ export function FoldedAsides({ asides }: { asides: Aside[] }) {
 }
 
 export function AsideRow({ aside, rail }: { aside: Aside; rail?: Aside[] }) {
-  const { id, question, replies } = aside;
+  const { id, question, steps, replies } = aside;
   const report = question.aside;
   return (
     <div className={rail && "pt-3"}>
@@ -64,18 +64,21 @@ export function AsideRow({ aside, rail }: { aside: Aside; rail?: Aside[] }) {
           <AsidePill />
           <TypedText message={question} />
         </div>
-        {report?.steps && (
+        {steps.length > 0 && (
           <div>
-            {report.steps.map((step) => (
-              <ToolCard
-                key={step.id}
-                {...step}
-                readWhole={async () =>
-                  (await wholeMessage(question.id)).aside?.steps?.find(({ id }) => id === step.id)?.tool
-                }
-                answer={(decision) => backend.AnswerAsidePrompt(id, decision)}
-              />
-            ))}
+            {steps.map(
+              (step) =>
+                step.tool && (
+                  <ToolCard
+                    key={step.id}
+                    id={step.id}
+                    tool={step.tool}
+                    state={step.state}
+                    readWhole={async () => (await wholeMessage(step.id)).tool}
+                    answer={(decision) => backend.AnswerAsidePrompt(id, decision)}
+                  />
+                ),
+            )}
           </div>
         )}
         {replies.map((reply) =>

@@ -66,7 +66,8 @@ export const MessageRow = memo(({ message, nested }: Branch) => {
 function Call({ message, nested, tool }: Branch & { tool: chat.Tool }) {
   const sought = useTranscript((state) => state.target?.messageId);
   const newestList = useTranscript(
-    (state) => Boolean(tool.todos) && state.messages.findLast((each) => each.tool?.todos) === message,
+    (state) =>
+      Boolean(tool.todos) && state.messages.findLast((each) => each.tool?.todos && !each.sidechainGroupId) === message,
   );
   const some = (test: (message: chat.Message) => boolean) => nested.some((branch) => holds(branch, test));
   return (

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { within } from "../../state/span";
 import { buildRows, foldKey } from "./buildRows";
 
 const main = (id, turnId, role = "agent", more = {}) => ({
@@ -10,7 +11,7 @@ const main = (id, turnId, role = "agent", more = {}) => ({
   ...more,
 });
 const said = (id, turnId) => main(id, turnId, "operator");
-const asked = (group, more = {}) => ({ id: `${group}?`, role: "operator", sidechainGroupId: group, ...more });
+const asked = (group) => ({ id: `${group}?`, role: "operator", sidechainGroupId: group });
 const answered = (group) => ({ id: `${group}!`, role: "agent", sidechainGroupId: group });
 
 const rowsOf = (messages, folding = {}) =>
@@ -65,9 +66,11 @@ test("an aside opened by hand still folds when the main thread moves on", () => 
 });
 
 test("an aside that awaits approval cannot be folded", () => {
-  const waiting = asked("b", { aside: { steps: [{ tool: { prompt: { id: "p" } } }] } });
+  const waiting = [asked("b"), { ...answered("b"), kind: "tool", tool: { prompt: { id: "p" } } }];
   const folding = { hideByDefault: true, opened: { [foldKey("b", true)]: false } };
-  expect(sketch([...turn, asked("a"), waiting, asked("c"), said("u2", "2")], folding)).toBe("u1 r1 [a] (b?) [c] u2 |");
+  expect(sketch([...turn, asked("a"), ...waiting, asked("c"), said("u2", "2")], folding)).toBe(
+    "u1 r1 [a] (b?) [c] u2 |",
+  );
 });
 
 test("adjacent open asides share one header", () => {
@@ -83,4 +86,12 @@ test("a subagent's rows nest under its call, and stand alone if the call is not 
 
 test("an answer that overtook its question waits for it", () => {
   expect(sketch([...turn, answered("a")])).toBe("u1 r1 |");
+});
+
+test("a step stays with its aside, wherever it was stored", () => {
+  const step = { ...answered("a"), id: "step", kind: "tool", tool: {} };
+  const messages = [asked("a"), answered("a"), ...turn, step].map((message, at) => ({ ...message, seq: at + 1 }));
+  const [{ aside }] = rowsOf(messages, { opened: { [foldKey("a", true)]: true } });
+  expect([aside.steps, aside.replies].map((rows) => rows.map(({ id }) => id))).toEqual([["step"], ["a!"]]);
+  expect(sketch(within(messages, { first: 3, last: 4, hasOlder: true, hasNewer: false }))).toBe("u1 r1 |");
 });

@@ -1,4 +1,5 @@
 import type { chat } from "../../api";
+import { isStep } from "../../state/steps";
 
 /** A main-thread message, with the rows that its subagent wrote. */
 export interface Branch {
@@ -9,6 +10,8 @@ export interface Branch {
 export interface Aside {
   id: string;
   question: chat.Message;
+  /** Its tool calls. */
+  steps: chat.Message[];
   /** The answer, and any word from the app. */
   replies: chat.Message[];
   /** A later turn has begun. */
@@ -34,7 +37,7 @@ export interface Folding {
 /** Names the user's choice to open or fold an aside. A later turn changes the name, and so voids the choice. */
 export const foldKey = (id: string, passed: boolean) => `${id} ${passed ? "passed" : "latest"}`;
 
-export const awaitsApproval = ({ question }: Aside) => question.aside?.steps?.some((step) => step.tool.prompt) ?? false;
+export const awaitsApproval = ({ steps }: Aside) => steps.some(isAsking);
 
 /** Lays out messages, which are in order. An aside asked during a turn follows that turn, and a later turn folds it. */
 export function buildRows(messages: chat.Message[], folding: Folding): Row[] {
@@ -48,9 +51,11 @@ export function buildRows(messages: chat.Message[], folding: Folding): Row[] {
     if (message.removed) continue;
     const { id, sidechainGroupId: group } = message;
     if (group && message.role === "operator") {
-      const aside = { id: group, question: message, replies: [], passed: false };
+      const aside = { id: group, question: message, steps: [], replies: [], passed: false };
       asides.set(group, aside);
       waiting.push(aside);
+    } else if (isStep(message)) {
+      asides.get(group)?.steps.push(message);
     } else if (group) {
       asides.get(group)?.replies.push(message);
     } else {

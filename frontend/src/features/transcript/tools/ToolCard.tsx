@@ -35,7 +35,9 @@ const KINDS: Record<chat.Tool["kind"], { icon: LucideIcon; title?: string; prose
   other: { icon: Wrench },
 };
 
-interface Props extends Omit<chat.Step, "state"> {
+interface Props {
+  id: string;
+  tool: chat.Tool;
   state: chat.Message["state"];
   readWhole: () => Promise<chat.Tool | undefined>;
   answer: Answer;

@@ -1,4 +1,4 @@
-package session
+package transcript
 
 import (
 	"strings"
@@ -14,7 +14,7 @@ func said(role chat.Role, text string) chat.Message {
 func TestSeedLeavesOutAsidesThatTheQueryLetThrough(t *testing.T) {
 	question, answer := said(chat.Operator, "side question"), said(chat.Agent, "side answer")
 	question.SidechainGroupID, answer.SidechainGroupID = "group", "group"
-	seed := seedOf([]chat.Message{said(chat.Operator, "first"), question, answer, said(chat.Agent, "second")})
+	seed := Seed([]chat.Message{said(chat.Operator, "first"), question, answer, said(chat.Agent, "second")})
 	if !strings.Contains(seed, "User: first\n\nAssistant: second") || strings.Contains(seed, "side") {
 		t.Errorf("the seed is %q", seed)
 	}
@@ -22,7 +22,7 @@ func TestSeedLeavesOutAsidesThatTheQueryLetThrough(t *testing.T) {
 
 func TestSeedStartsAfterAClear(t *testing.T) {
 	rows := []chat.Message{said(chat.Operator, "forgotten"), {Role: chat.System, Kind: chat.Cleared}}
-	if seed := seedOf(rows); seed != "" {
+	if seed := Seed(rows); seed != "" {
 		t.Errorf("the seed is %q", seed)
 	}
 }
@@ -32,7 +32,7 @@ func TestSeedKeepsTheNewestThatFits(t *testing.T) {
 	for range 100 {
 		rows = append(rows, said(chat.Agent, strings.Repeat("long ", 2000)))
 	}
-	seed := seedOf(append(rows, said(chat.Operator, "newest")))
+	seed := Seed(append(rows, said(chat.Operator, "newest")))
 	if len(seed) > seedBytes+1000 || strings.Contains(seed, "oldest") || !strings.Contains(seed, "newest") || !strings.Contains(seed, "left out") {
 		t.Errorf("the seed has %d bytes, and begins %q", len(seed), seed[:300])
 	}

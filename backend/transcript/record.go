@@ -1,4 +1,4 @@
-package session
+package transcript
 
 import (
 	"cmp"
@@ -9,26 +9,28 @@ import (
 )
 
 const (
-	seedRows = 4000
+	// SeedRows is how many of the newest rows are worth reading for a Seed.
+	SeedRows = 4000
 	// seedBytes is about 100,000 tokens, which fits every model's window.
 	seedBytes = 400 << 10
 	// seedToolBytes is how much of a tool's output is kept.
 	seedToolBytes = 1000
 )
 
-// seed writes the stored main thread for a new conversation, without the message with the given id.
-func (t *thread) seed(except string) (string, error) {
-	rows, err := t.Store.MainThread(t.id, seedRows)
-	return seedOf(slices.DeleteFunc(rows, func(row chat.Message) bool { return row.ID == except })), err
-}
-
-func seedOf(rows []chat.Message) string {
+// Seed writes a main thread for a new conversation that takes the place of its own. It is empty if there is nothing to tell.
+func Seed(rows []chat.Message) string {
 	record := recordOf(rows)
 	if record == "" {
 		return ""
 	}
 	return "This conversation carries on an earlier one, whose record follows. Take it as what has already been said and done.\n\n" +
 		"<earlier-conversation>\n" + record + "\n</earlier-conversation>"
+}
+
+// Missed writes turns that a session shows and its conversation lacks.
+func Missed(rows []chat.Message) string {
+	return "This conversation was carried on in two places at once, so you have no memory of the part that follows. " +
+		"Take it as said and done.\n\n<missed-conversation>\n" + recordOf(rows) + "\n</missed-conversation>"
 }
 
 // recordOf writes the newest rows that fit for a model to read. It leaves out asides itself, although
