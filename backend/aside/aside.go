@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/engine"
 	"github.com/asides-app/asides/backend/fault"
@@ -37,7 +35,7 @@ type aside struct {
 
 func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
 	a := &aside{
-		runner: r, groupID: uuid.NewString(), plan: p, asked: time.Now(), meter: p.newMeter(),
+		runner: r, groupID: question.ID, plan: p, asked: time.Now(), meter: p.newMeter(),
 		ended: make(chan engine.TurnEnded, 1), gone: make(chan struct{}),
 	}
 	a.ctx, a.cancel = context.WithCancel(r.ctx)
@@ -48,15 +46,16 @@ func newAside(r *Runner, p plan, question chat.SideQuestion) *aside {
 	return a
 }
 
-// run stores the question before it is sent, so that it shows even if no fork can be started.
-func (a *aside) run(question engine.Input) error {
-	r := a.runner
+// storeQuestion comes before run, so that the question shows even if no fork can be started.
+func (a *aside) storeQuestion() error {
 	if err := a.noteUnfinishedRows(); err != nil {
 		return err
 	}
-	if err := r.Feed.Add(a.question); err != nil {
-		return err
-	}
+	return a.runner.Feed.Add(a.question)
+}
+
+// run asks the stored question, and returns when its fork is gone.
+func (a *aside) run(question engine.Input) error {
 	forked, end := a.attempt(question)
 	if end.MarkRejected && a.plan.cacheFor > 0 {
 		forked.close()

@@ -3,11 +3,14 @@
 package aside
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/asides-app/asides/backend/account"
 	"github.com/asides-app/asides/backend/chat"
@@ -86,6 +89,7 @@ func (r *Runner) Ask(question chat.SideQuestion) error {
 	if err != nil {
 		return err
 	}
+	question.ID = cmp.Or(question.ID, uuid.NewString())
 	a := newAside(r, p, question)
 	defer a.cancel()
 	r.mu.Lock()
@@ -102,6 +106,9 @@ func (r *Runner) Ask(question chat.SideQuestion) error {
 		delete(r.running, a.groupID)
 		close(a.gone)
 	}()
+	if err := a.storeQuestion(); err != nil {
+		return err
+	}
 	return a.run(engine.Input{Text: question.Text, Files: files})
 }
 

@@ -2,6 +2,8 @@ package chat
 
 // SideQuestion is a request for an aside.
 type SideQuestion struct {
+	// ID is a UUID, which becomes the aside's group id. One is made if it is empty.
+	ID            string   `json:"id,omitempty"`
 	SessionID     string   `json:"sessionId"`
 	Text          string   `json:"text"`
 	AttachmentIDs []string `json:"attachmentIds,omitempty"`

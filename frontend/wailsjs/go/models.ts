@@ -339,6 +339,7 @@ export namespace chat {
 	
 	
 	export interface SideQuestion {
+	    id?: string;
 	    sessionId: string;
 	    text: string;
 	    attachmentIds?: string[];
