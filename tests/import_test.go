@@ -33,7 +33,7 @@ func exchanges(words ...string) string {
 }
 
 func TestListHasTheUsersSessionsAndNoneOfOurs(t *testing.T) {
-	r := newRig(t)
+	r := newRig(t, onboard)
 	wantEqual(t, "the sessions of a new user", len(r.conversations()), 0)
 	r.turn("Ours")
 	r.ask("An aside")
