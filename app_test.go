@@ -3,33 +3,37 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/asides-app/asides/backend/api"
 	"github.com/asides-app/asides/backend/chat"
 )
 
-func failureOf(t *testing.T, err error) (failure Failure) {
-	t.Helper()
-	if err := json.Unmarshal([]byte(formatError(err).(string)), &failure); err != nil {
-		t.Fatal(err)
-	}
-	return failure
-}
-
-func TestPanicSettlesItsCall(t *testing.T) {
-	// With no backend, the method dereferences nil.
-	app := &App{ready: make(chan struct{})}
-	close(app.ready)
-	_, err := app.GetSettings()
-	if failure := failureOf(t, err); failure.Code != "INTERNAL" || !strings.Contains(failure.Message, "internal error") {
-		t.Errorf("the failure is %+v", failure)
-	}
-}
-
 func TestRefusalReachesTheWindowAsWritten(t *testing.T) {
 	refusal := chat.Refuse("%s", strings.Repeat(`A long <sentence> with "quotes". `, 30)).Opening(chat.CostCapSetting)
-	if failure := failureOf(t, fmt.Errorf("wrapped: %w", refusal)); failure != (Failure{"UNPROCESSABLE", *refusal}) {
-		t.Errorf("the failure is %+v", failure)
+	formatted := formatError(fmt.Errorf("wrapped: %w", refusal)).(string)
+	var report chat.ErrorReport
+	if err := json.Unmarshal([]byte(formatted), &report); err != nil {
+		t.Fatal(err)
+	}
+	if report != (chat.ErrorReport{Code: "UNPROCESSABLE", Refusal: *refusal}) {
+		t.Errorf("the failure is %+v", report)
+	}
+}
+
+// Wails binds every exported method, so one that is exported by accident is open to the page.
+func TestAppAddsOnlyTheCallsThatNeedADesktop(t *testing.T) {
+	var added []string
+	for method := range reflect.TypeFor[*App]().Methods() {
+		_, inAPI := reflect.TypeFor[*api.Calls]().MethodByName(method.Name)
+		if !inAPI {
+			added = append(added, method.Name)
+		}
+	}
+	const want = "AttachPath ExportSession OpenLink PickFolder Shapes"
+	if strings.Join(added, " ") != want {
+		t.Errorf("App adds %q, want %s", added, want)
 	}
 }

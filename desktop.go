@@ -17,10 +17,13 @@ func menuBar(app *App) *menu.Menu {
 	onMac := goruntime.GOOS == "darwin"
 	bar := menu.NewMenu()
 	act := func(work func()) menu.Callback {
-		return func(*menu.CallbackData) { <-app.ready; work() }
+		return func(*menu.CallbackData) {
+			<-app.started
+			work()
+		}
 	}
 	add := func(to *menu.Menu, label, key, id string) {
-		item := to.AddText(label, nil, act(func() { runtime.EventsEmit(app.ctx, "app:command", id) }))
+		item := to.AddText(label, nil, act(func() { runtime.EventsEmit(app.ctx, string(chat.CommandEvent), id) }))
 		// Elsewhere a menu takes its key from the page, and what is typed next would overtake the command.
 		if key != "" && onMac {
 			item.SetAccelerator(keys.CmdOrCtrl(key))
@@ -75,7 +78,8 @@ func place(ctx context.Context, window home.Window) {
 
 // measure reads where the window is. One that fills the screen or is minimised keeps its ordinary place.
 func measure(ctx context.Context, window home.Window) home.Window {
-	if window.Maximised = runtime.WindowIsMaximised(ctx); runtime.WindowIsNormal(ctx) {
+	window.Maximised = runtime.WindowIsMaximised(ctx)
+	if runtime.WindowIsNormal(ctx) {
 		window.Width, window.Height = runtime.WindowGetSize(ctx)
 		window.X, window.Y = runtime.WindowGetPosition(ctx)
 		window.Placed = true
@@ -90,12 +94,13 @@ func comeForward(ctx context.Context) {
 
 // notify shows a desktop notification, a click on which opens its session. A desktop that shows none is no fault.
 func notify(app *App, alert chat.Alert) {
-	app.notifying.Do(func() {
+	<-app.started
+	app.setUpNotifications.Do(func() {
 		_ = runtime.InitializeNotifications(app.ctx)
 		_, _ = runtime.RequestNotificationAuthorization(app.ctx)
 		runtime.OnNotificationResponse(app.ctx, func(result runtime.NotificationResult) {
 			if result.Error == nil {
-				app.backend.Feed.Announce(chat.OpenEvent, chat.Event{SessionID: result.Response.ID})
+				app.connection.Events().Tell(chat.OpenEvent, chat.Event{SessionID: result.Response.ID})
 				comeForward(app.ctx)
 			}
 		})

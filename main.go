@@ -20,10 +20,10 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"github.com/asides-app/asides/backend"
+	"github.com/asides-app/asides/backend/api"
 	"github.com/asides-app/asides/backend/chat"
 	"github.com/asides-app/asides/backend/command"
 	"github.com/asides-app/asides/backend/fault"
-	"github.com/asides-app/asides/backend/feed"
 	"github.com/asides-app/asides/backend/home"
 )
 
@@ -45,21 +45,24 @@ var (
 const optimiserVariable = "JSC_useDFGJIT"
 
 func main() {
-	if (command.Program{Version: version, Data: home.Folder(), Open: openWindow}).Root().Execute() != nil {
+	program := command.Program{Version: version, Data: home.Folder(), Open: openWindow}
+	if err := program.Root().Execute(); err != nil {
 		os.Exit(1)
 	}
 }
 
 // openWindow runs the app, or hands the project folder to the one that is already running.
 func openWindow(project string) error {
-	app := &App{ready: make(chan struct{})}
 	folder := home.Folder()
+	app := newApp(api.About{Version: version, Banner: banner, DataFolder: folder})
 	var owner *home.Owner
+	var claimErr error
 	// Generating the bindings runs main, and must not touch the user's data.
 	if !generatingBindings {
-		if owner, app.failure = home.Claim(folder); errors.Is(app.failure, home.ErrTaken) {
-			return home.Hand(folder, project)
-		}
+		owner, claimErr = home.Claim(folder)
+	}
+	if errors.Is(claimErr, home.ErrTaken) {
+		return home.AskOwnerToOpen(folder, project)
 	}
 	if owner != nil {
 		fault.OpenLog(folder, version)
@@ -75,35 +78,46 @@ func openWindow(project string) error {
 	// Its optimising compilers gain this page little, and take memory and a core that the agents need.
 	_ = os.Setenv(optimiserVariable, "0")
 	window := home.LastWindow(folder)
-	state := map[bool]options.WindowStartState{true: options.Maximised}[window.Maximised]
+	state := options.Normal
+	if window.Maximised {
+		state = options.Maximised
+	}
 	return run(&options.App{
 		Title: "Asides", Width: window.Width, Height: window.Height, WindowStartState: state,
 		MinWidth: home.MinWidth, MinHeight: home.MinHeight, Menu: menuBar(app), EnableDefaultContextMenu: true,
-		AssetServer: &assetserver.Options{Assets: page, Handler: app.stored()},
+		AssetServer: &assetserver.Options{Assets: page, Handler: app.connection.Handler()},
 		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		Linux:       &linux.Options{ProgramName: "asides", Icon: icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:         &mac.Options{About: &mac.AboutInfo{Title: "Asides " + version, Icon: icon}},
-		Bind:        []any{app}, ErrorFormatter: formatError,
-		Logger: discreet{}, LogLevel: logger.ERROR, LogLevelProduction: logger.ERROR,
+		Bind:        []any{app}, EnumBind: []any{eventNames()}, ErrorFormatter: formatError,
+		Logger: quietLogger{}, LogLevel: logger.ERROR, LogLevelProduction: logger.ERROR,
 		OnStartup: func(ctx context.Context) {
-			defer close(app.ready)
-			if app.ctx = ctx; app.failure == nil {
-				app.failure = fault.Catch(func() error { return start(app, owner, folder, project) })
-				fault.Note("start", app.failure)
+			defer close(app.started)
+			app.ctx = ctx
+			err := claimErr
+			if err == nil {
+				err = fault.Catch(func() error { return app.openBackend(owner, folder, project) })
+				fault.Note("start", err)
 			}
+			if err != nil {
+				app.connection.Fail(err)
+				return
+			}
+			app.connectWindow()
 		},
 		OnDomReady: func(ctx context.Context) {
 			_ = os.Unsetenv(optimiserVariable) // A browser that a link opens must not inherit it.
-			app.placing.Do(func() { place(ctx, window) })
+			app.placeWindow.Do(func() { place(ctx, window) })
 		},
 		OnBeforeClose: func(ctx context.Context) bool {
 			fault.Note("remember the window", measure(ctx, window).Save(folder))
 			return false
 		},
 		OnShutdown: func(context.Context) {
-			if <-app.ready; app.backend != nil {
+			<-app.started
+			if app.backend != nil {
 				owner.StopListening()
-				app.backend.Close()
+				app.close()
 			}
 		},
 	})
@@ -119,36 +133,52 @@ func run(app *options.App) error {
 	return err
 }
 
-func start(app *App, owner *home.Owner, folder, project string) (err error) {
-	ctx := app.ctx
-	app.backend, err = backend.Open(backend.Options{Folder: folder, Environ: userEnviron, Outlet: feed.Outlet{
-		Emit:   func(name string, event chat.Event) { runtime.EventsEmit(ctx, name, event) },
-		Notify: func(alert chat.Alert) { go fault.Recover("notify", func() { notify(app, alert) }) },
-	}})
+// openBackend also opens the project folder of this launch, and of every later one.
+func (a *App) openBackend(owner *home.Owner, folder, project string) error {
+	opened, err := backend.Open(backend.Options{
+		Folder:  folder,
+		Environ: userEnviron,
+		Notify:  func(alert chat.Alert) { go fault.Recover("notify", func() { notify(a, alert) }) },
+	})
 	if err != nil {
 		return err
 	}
 	if project != "" {
-		app.backend.Launch(project)
+		opened.Launch(project)
 	}
 	fault.Note("listen for a later launch", owner.Listen(func(project string) {
 		if project != "" {
-			app.backend.Launch(project)
+			opened.Launch(project)
 		}
-		comeForward(ctx)
+		comeForward(a.ctx)
 	}))
+	a.backend = opened
 	return nil
 }
 
-// discreet is Wails's logger. Wails quotes a failed call's arguments, which are the user's words.
-type discreet struct{}
+// connectWindow lets the page's calls through, and sends it its events.
+func (a *App) connectWindow() {
+	a.connection.Open(a.backend)
+	a.delivery.Go("send events to the window", func() {
+		a.connection.Deliver(func(event chat.Event) { runtime.EventsEmit(a.ctx, string(event.Name), event) })
+	})
+}
+
+func (a *App) close() {
+	a.connection.Close()
+	a.backend.Close()
+	a.delivery.Wait()
+}
+
+// quietLogger is Wails's logger. Wails quotes a failed call's arguments, which are the user's words.
+type quietLogger struct{}
 
 var errBridge = errors.New("the bridge to the window failed")
 
-func (discreet) Print(string)   {}
-func (discreet) Trace(string)   {}
-func (discreet) Debug(string)   {}
-func (discreet) Info(string)    {}
-func (discreet) Warning(string) {}
-func (discreet) Error(string)   { fault.Note("talk to the window", errBridge) }
-func (d discreet) Fatal(string) { d.Error("") }
+func (quietLogger) Print(string)   {}
+func (quietLogger) Trace(string)   {}
+func (quietLogger) Debug(string)   {}
+func (quietLogger) Info(string)    {}
+func (quietLogger) Warning(string) {}
+func (quietLogger) Error(string)   { fault.Note("talk to the window", errBridge) }
+func (l quietLogger) Fatal(string) { l.Error("") }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,7 +34,8 @@ type Options struct {
 	Folder string
 	// Environ is the user's environment, which the agents inherit.
 	Environ []string
-	Outlet  feed.Outlet
+	// Notify shows a desktop notification. It may be nil, and must not block.
+	Notify func(chat.Alert)
 	// IdleAfter is how long a process with nothing to do is kept: three minutes if unset.
 	IdleAfter time.Duration
 }
@@ -53,9 +55,8 @@ type Backend struct {
 	// closers run in reverse.
 	closers []func()
 
-	mu sync.Mutex
-	// launchProblem says why the folder named at launch could not be opened.
-	launchProblem string
+	// settingsMu makes one step of changing the settings and applying them.
+	settingsMu sync.Mutex
 }
 
 // Open starts the backend. It starts no agent.
@@ -73,11 +74,13 @@ func Open(options Options) (_ *Backend, err error) {
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return nil, chat.Refuse("Asides can't write to its data folder: %v.", err)
 	}
-	if b.Store, err = store.Open(options.Folder); err != nil {
+	b.Store, err = store.Open(options.Folder)
+	if err != nil {
 		return nil, err
 	}
 	b.closers = append(b.closers, func() { _ = b.Store.Close() }, b.Host.Close)
-	if b.Feed, err = feed.New(b.Store, options.Outlet); err != nil {
+	b.Feed, err = feed.New(b.Store, options.Notify)
+	if err != nil {
 		return nil, err
 	}
 	b.closers = append(b.closers, b.Feed.Close)
@@ -115,9 +118,10 @@ func Open(options Options) (_ *Backend, err error) {
 // Close ends every process and goroutine, and then the database.
 func (b *Backend) Close() {
 	b.cancel()
-	for ; len(b.closers) > 0; b.closers = b.closers[:len(b.closers)-1] {
-		b.closers[len(b.closers)-1]()
+	for _, closer := range slices.Backward(b.closers) {
+		closer()
 	}
+	b.closers = nil
 }
 
 // Launch starts a Claude session in a folder named on the command line, and shows it.
@@ -127,44 +131,34 @@ func (b *Backend) Launch(folder string) {
 		err = b.Store.SavePreference(feed.LastViewedPreference, created.ID)
 	}
 	if err != nil {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.launchProblem = chat.Explain(err)
 		b.Feed.Report("open a folder", err)
 		return
 	}
 	b.Feed.Announce(chat.OpenEvent, chat.Event{SessionID: created.ID})
 }
 
-// FirstSession is the session that a new window shows, if any, and what went wrong at launch.
-func (b *Backend) FirstSession() (id, problem string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	problem, b.launchProblem = b.launchProblem, ""
+// FirstSession is the id of the session that a new page shows. It is empty if there is none.
+func (b *Backend) FirstSession() string {
+	var id string
 	b.Feed.Report("recall the open session", b.Store.Preference(feed.LastViewedPreference, &id))
 	if _, err := b.Feed.Session(id); err != nil {
-		id = ""
+		return ""
 	}
-	return id, problem
-}
-
-// View records which session is on screen, if any, and brings it up to date with its terminal.
-func (b *Backend) View(id string, focused bool) {
-	b.Feed.View(id, focused)
-	b.Feed.Report("catch up with a terminal", b.Sessions.CatchUp(id))
+	return id
 }
 
 // UpdateSettings changes the settings that the patch names, and applies them at once.
 func (b *Backend) UpdateSettings(patch map[string]any) (chat.Settings, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.settingsMu.Lock()
+	defer b.settingsMu.Unlock()
 	settings, err := b.Feed.UpdateSettings(patch)
 	if err != nil {
 		return settings, err
 	}
 	fault.SetReports(settings.ReportsTo())
 	// The switch must not show a server that isn't there.
-	if err = b.control.Set(settings.ControlServerEnabled); err != nil {
+	err = b.control.Set(settings.ControlServerEnabled)
+	if err != nil {
 		settings, _ = b.Feed.UpdateSettings(map[string]any{"controlServerEnabled": false})
 	}
 	return settings, err

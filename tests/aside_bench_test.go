@@ -26,14 +26,14 @@ func BenchmarkOwnCodeBeforeTheQuestion(b *testing.B) {
 			}
 			var own, whole []time.Duration
 			for round := range 21 {
-				r.Asides.Intend(r.id, true)
+				r.intend(true)
 				time.Sleep(1500 * time.Millisecond) // The user types.
-				r.record(func() { r.events = nil })
+				r.record(func() { r.window.received = nil })
 				text, start := fmt.Sprintf("Why %d?", round), time.Now()
 				r.ask(text)
 				r.record(func() {
-					at := slices.IndexFunc(r.events, func(e named) bool { return e.Session != nil && e.Session.AsidesRunning > 0 })
-					own = append(own, r.events[at].at.Sub(start))
+					at := slices.IndexFunc(r.window.received, func(e receivedEvent) bool { return e.Session != nil && e.Session.AsidesRunning > 0 })
+					own = append(own, r.window.received[at].at.Sub(start))
 				})
 				whole = append(whole, r.request(text).At.Sub(start))
 				r.Model.Drain()

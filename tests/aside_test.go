@@ -57,9 +57,9 @@ func TestAsideRowsReachTheWindowInOrderWithTheirGroup(t *testing.T) {
 	must(t, outcome())
 
 	var roles []chat.Role
-	for i, event := range r.events {
+	for i, event := range r.window.events() {
 		wantEqual(t, "number", event.Number, int64(i+1))
-		if event.name == chat.OutputEvent && event.SidechainGroupID != nil {
+		if event.Name == chat.OutputEvent && event.SidechainGroupID != nil {
 			wantEqual(t, "group", *event.SidechainGroupID, group)
 			roles = append(roles, event.Message.Role)
 		}

@@ -179,7 +179,7 @@ func TestAsideOverCapWritesNothing(t *testing.T) {
 	r.turn("Start " + filler(120_000))
 	r.age(time.Hour)
 	rows, requests := len(r.rows()), len(r.Model.Requests())
-	r.Asides.Intend(r.id, true)
+	r.intend(true)
 
 	refusal := wantRefusal(t, r.Asides.Ask(r.question("why")))
 	estimate := r.estimate("why")

@@ -170,7 +170,7 @@ func TestEngineTakesAttachmentsAndPeersButNoAside(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *rig, a agent) {
 		refuse := func() {
 			rows, running := len(r.rows()), len(r.processes(""))
-			r.Asides.Intend(r.id, true)
+			r.intend(true)
 			refusal := wantRefusal(t, r.Asides.Ask(r.question("why?")))
 			wantEqual(t, "the refusal", refusal.Message, a.name+" sessions don't support asides — send a regular message instead.")
 			wantEqual(t, "rows", len(r.rows()), rows)

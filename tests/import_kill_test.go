@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/asides-app/asides/backend"
@@ -30,19 +31,26 @@ func (r *rig) wantNothingImported() {
 	})
 }
 
+// standStillMidImport holds the feed's lock once an import is under way, which stops it at its next report.
+func standStillMidImport(f *feed.Feed, subscriber *feed.Subscriber) {
+	underWay := func(event chat.Event) bool { return event.Progress != nil && event.Progress.Percent > 30 }
+	for range subscriber.Ready() {
+		if slices.ContainsFunc(subscriber.Drain(), underWay) {
+			f.Track(f.Sessions()[0].ID, func(*chat.Session) {
+				fmt.Println("half-way")
+				_, _ = io.ReadAll(os.Stdin)
+			})
+		}
+	}
+}
+
 func TestImportKilledMidwayLeavesNoSession(t *testing.T) {
 	const variable = "CONVERSATION_TO_IMPORT"
 	if id := os.Getenv(variable); id != "" {
 		// This is the app that gets killed. It stands still, half-way, until then.
-		b, err := backend.Open(backend.Options{Folder: os.Getenv("ASIDES_HOME"), Environ: os.Environ(), Outlet: feed.Outlet{
-			Emit: func(_ string, event chat.Event) {
-				if event.Progress != nil && event.Progress.Percent > 50 {
-					fmt.Println("half-way")
-					_, _ = io.ReadAll(os.Stdin)
-				}
-			},
-		}})
+		b, err := backend.Open(backend.Options{Folder: os.Getenv("ASIDES_HOME"), Environ: os.Environ()})
 		must(t, err)
+		go standStillMidImport(b.Feed, b.Feed.Subscribe())
 		_, err = b.Imports.Import(id)
 		t.Fatal("the import ended: ", err)
 	}
@@ -77,9 +85,8 @@ func TestStoppedImportKeepsNothing(t *testing.T) {
 	outcome := make(chan error)
 	go func() { _, err := r.Imports.Import(c.id); outcome <- err }()
 	r.until("some progress", func() bool {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		progress := r.events[len(r.events)-1].Progress
+		events := r.window.events()
+		progress := events[len(events)-1].Progress
 		return progress != nil && progress.Percent >= 3
 	})
 	r.Imports.Stop(c.id)
@@ -93,9 +100,9 @@ func TestLongCatchUpTellsTheWindowOnce(t *testing.T) {
 	c.bring()
 	c.lengthen(longTurns)
 	r.View(r.id, true)
-	counts := map[string]int{}
-	for _, event := range r.events {
-		counts[event.name]++
+	counts := map[chat.EventName]int{}
+	for _, event := range r.window.events() {
+		counts[event.Name]++
 	}
 	wantEqual(t, "rows, reloads and row events", [3]int{len(r.rows()), counts[chat.ReloadEvent], counts[chat.OutputEvent]}, [3]int{longTurns + 2, 1, 0})
 }

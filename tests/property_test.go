@@ -73,7 +73,7 @@ func (c *chaos) step() {
 		on := c.random.IntN(4) > 0
 		c.tally["aside mode changes"]++
 		must(c.t, c.Store.SetAsideMode(c.id, on))
-		c.Asides.Intend(c.id, on)
+		c.intend(on)
 		if on && c.random.IntN(2) == 0 {
 			c.release()
 			c.idle()

@@ -86,8 +86,8 @@ func TestDataIsPrivateToTheUser(t *testing.T) {
 	r := newRig(t)
 	r.setControl(true)
 	r.turn("Start", r.attachAll("notes")...)
-	r.Asides.Intend(r.id, true)
-	r.standing(nil)
+	r.intend(true)
+	r.waitingFork(nil)
 	must(t, filepath.Walk(r.Data, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())

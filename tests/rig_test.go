@@ -17,8 +17,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/asides-app/asides/backend"
+	"github.com/asides-app/asides/backend/api"
 	"github.com/asides-app/asides/backend/chat"
-	"github.com/asides-app/asides/backend/feed"
 	"github.com/asides-app/asides/tests/model"
 	"github.com/asides-app/asides/tests/sandbox"
 )
@@ -38,16 +38,71 @@ type rig struct {
 	id      string
 	options backend.Options
 
+	// window is the page that the rig's user has open.
+	window *page
+
 	mu      sync.Mutex
-	events  []named
 	alerts  []chat.Alert
 	changed chan struct{}
 }
 
-type named struct {
-	name string
-	at   time.Time
+// page stands in for a page: it makes calls, and keeps the events that it gets.
+type page struct {
+	*api.Calls
+	connection *api.Connection
+	rig        *rig
+	// The rig's lock guards received.
+	received []receivedEvent
+}
+
+type receivedEvent struct {
 	chat.Event
+	at time.Time
+}
+
+// connect opens a page that reads no events unless the test asks for them.
+func (r *rig) connect() *page {
+	connection := api.NewConnection(api.About{DataFolder: r.Data})
+	connection.Open(r.Backend)
+	r.t.Cleanup(connection.Close)
+	return &page{Calls: connection.Calls, connection: connection, rig: r}
+}
+
+// openPage opens a page that reads its events as they come.
+func (r *rig) openPage() *page {
+	p := r.connect()
+	go func() {
+		for range p.connection.Events().Ready() {
+			r.record(p.receive)
+		}
+	}()
+	return p
+}
+
+func (p *page) receive() {
+	for _, event := range p.connection.Events().Drain() {
+		p.received = append(p.received, receivedEvent{event, time.Now()})
+	}
+}
+
+// events returns every event that has been published to the page so far.
+func (p *page) events() []receivedEvent {
+	p.rig.mu.Lock()
+	defer p.rig.mu.Unlock()
+	p.receive()
+	return slices.Clip(p.received)
+}
+
+// View puts a session on the window's screen.
+func (r *rig) View(sessionID string, focused bool) {
+	r.t.Helper()
+	must(r.t, r.window.ViewSession(sessionID, focused))
+}
+
+// intend shows or ends the window's intent to ask in the rig's session.
+func (r *rig) intend(intends bool) {
+	r.t.Helper()
+	must(r.t, r.window.IntendAside(r.id, intends))
 }
 
 // newRig runs each setup before the backend opens.
@@ -82,16 +137,13 @@ func must(t testing.TB, err error) {
 
 func (r *rig) open() {
 	r.t.Helper()
-	r.options.Folder, r.options.Environ = r.Data, r.Environ
-	r.options.Outlet = feed.Outlet{
-		Emit: func(name string, event chat.Event) {
-			r.record(func() { r.events = append(r.events, named{name, time.Now(), event}) })
-		},
-		Notify: func(alert chat.Alert) { r.record(func() { r.alerts = append(r.alerts, alert) }) },
-	}
+	r.options.Folder = r.Data
+	r.options.Environ = r.Environ
+	r.options.Notify = func(alert chat.Alert) { r.record(func() { r.alerts = append(r.alerts, alert) }) }
 	var err error
 	r.Backend, err = backend.Open(r.options)
 	must(r.t, err)
+	r.window = r.openPage()
 }
 
 func (r *rig) record(change func()) {
@@ -233,7 +285,8 @@ func (r *rig) ask(text string) []chat.Message {
 
 // asking starts an aside, and returns a function that waits for its outcome.
 func (r *rig) asking(text string) func() error {
-	outcome, runner := make(chan error, 1), r.Asides
+	outcome := make(chan error, 1)
+	runner := r.Asides
 	go func() { outcome <- runner.Ask(r.question(text)) }()
 	return sync.OnceValue(func() error { return <-outcome })
 }
@@ -292,7 +345,8 @@ func (r *rig) processes(text string) map[int32]string {
 	all, _ := process.Processes()
 	for _, p := range all {
 		environ, _ := p.Environ()
-		if line, _ := p.Cmdline(); slices.Contains(environ, "HOME="+r.Home) && strings.Contains(line, text) {
+		line, _ := p.Cmdline()
+		if slices.Contains(environ, "HOME="+r.Home) && strings.Contains(line, text) {
 			found[p.Pid] = line
 		}
 	}

@@ -125,7 +125,7 @@ func TestChangesAreKeptWhenTheAppQuits(t *testing.T) {
 func TestFollowUpStartsWithTheEarlierChanges(t *testing.T) {
 	r := sealedRig(t, `echo one > file`)
 	first := r.askToCall("first try", bash("echo two > file; touch added"))
-	r.Asides.Intend(r.id, true)
+	r.intend(true)
 	r.until("a waiting fork", func() bool { return len(r.forks()) == 1 })
 	second := r.askToCall("second try", bash("cat file; ls; echo three > file"))
 	wantEqual(t, "what it saw", r.steps(second)[0].Tool.Output, "two\nadded\nfile")
@@ -157,7 +157,7 @@ func TestWaitingForkSeesTheFilesAsOfTheQuestion(t *testing.T) {
 	ready := `$HOME/ready`
 	r := sealedRig(t, `echo old | tee read touched; mkdir .claude
 		echo '{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"cat read added >/dev/null 2>&1; touch touched `+ready+`$ASIDES_ASIDE"}]}]}}' > .claude/settings.json`)
-	r.Asides.Intend(r.id, true)
+	r.intend(true)
 	r.until("the fork's hook", func() bool { return r.shell("ls "+ready+"1 2>/dev/null || true") != "" })
 	waiting := fmt.Sprint(r.forks())
 	r.shell(`echo new | tee added touched next; mv next read`)

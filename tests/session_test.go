@@ -283,11 +283,11 @@ func TestCatalogAndFileNamesComeFromTheCLI(t *testing.T) {
 func TestBackgroundSessionAlertsUnlessSilenced(t *testing.T) {
 	r := newRig(t)
 	alerts := func() (count int) { r.record(func() { count = len(r.alerts) }); return count }
-	r.Feed.View(r.id, true)
+	r.View(r.id, true)
 	r.turn("Watched")
 	r.ask("watched")
 	wantEqual(t, "alerts while watching", alerts(), 0)
-	r.Feed.View("", true)
+	r.View("", true)
 	r.turn("Unwatched")
 	r.ask("unwatched")
 	wantEqual(t, "alerts", alerts(), 2)

@@ -12,8 +12,8 @@ import (
 	"github.com/asides-app/asides/tests/model"
 )
 
-// standing waits for a waiting fork that is none of the given ones.
-func (r *rig) standing(old map[int32]string) (forks map[int32]string) {
+// waitingFork waits for a waiting fork that is none of the given ones.
+func (r *rig) waitingFork(old map[int32]string) (forks map[int32]string) {
 	r.t.Helper()
 	r.until("a waiting fork", func() bool {
 		forks = r.forks()
@@ -32,8 +32,8 @@ func settled(t *testing.T, setups ...func(*rig)) *rig {
 
 func TestForkWaitsForTheQuestionAndCallsNoModel(t *testing.T) {
 	r := settled(t)
-	r.Asides.Intend(r.id, true)
-	waiting := r.standing(nil)
+	r.intend(true)
+	waiting := r.waitingFork(nil)
 	wantEqual(t, "requests", len(r.Model.Requests()), 1)
 	r.Model.On("why", model.Reply{Text: "Because.", Gate: "end"})
 	outcome := r.asking("why")
@@ -43,26 +43,26 @@ func TestForkWaitsForTheQuestionAndCallsNoModel(t *testing.T) {
 	}
 	r.Model.Release("end")
 	must(t, outcome())
-	r.standing(waiting)
-	r.Asides.Intend(r.id, false)
+	r.waitingFork(waiting)
+	r.intend(false)
 	r.until("the fork to be dropped", func() bool { return len(r.forks()) == 0 })
 }
 
 func TestWaitingForkIsDroppedWhenIdle(t *testing.T) {
 	r := settled(t, func(r *rig) { r.options.IdleAfter = time.Second })
-	r.Asides.Intend(r.id, true)
-	r.standing(nil)
+	r.intend(true)
+	r.waitingFork(nil)
 	r.until("the fork to be dropped", func() bool { return len(r.forks()) == 0 })
 }
 
 func TestOnlyOneForkWaitsInAllSessions(t *testing.T) {
 	r := settled(t)
-	r.Asides.Intend(r.id, true)
-	first := r.standing(nil)
+	r.intend(true)
+	first := r.waitingFork(nil)
 	r.id = r.newSession("claude").ID
 	r.turn("Another")
-	r.Asides.Intend(r.id, true)
-	for _, line := range r.standing(first) {
+	r.intend(true)
+	for _, line := range r.waitingFork(first) {
 		wantIn(t, line, r.session().ConversationID)
 	}
 }
@@ -76,8 +76,8 @@ func TestStaleForkIsNeverUsed(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			r := settled(t)
-			r.Asides.Intend(r.id, true)
-			r.standing(nil)
+			r.intend(true)
+			r.waitingFork(nil)
 			change(r)
 			r.ask("why")
 			wantIn(t, r.request("why").Body, want)
@@ -87,10 +87,10 @@ func TestStaleForkIsNeverUsed(t *testing.T) {
 
 func TestWaitingForkIsReplacedWhenTheCapChanges(t *testing.T) {
 	r := settled(t)
-	r.Asides.Intend(r.id, true)
-	old := r.standing(nil)
+	r.intend(true)
+	old := r.waitingFork(nil)
 	r.setCap(0.37)
-	for _, line := range r.standing(old) {
+	for _, line := range r.waitingFork(old) {
 		wantIn(t, line, "--max-budget-usd 0.37")
 	}
 }
@@ -104,11 +104,46 @@ func TestBusyMainThreadDoesNotRespawnTheForkOnEveryEvent(t *testing.T) {
 		replies = append(replies, model.Call("Bash", "command", "sleep 0.15"))
 	}
 	r.Model.On("busy", append(replies, model.Reply{Text: "Nearly.", Gate: "never"})...)
+	r.intend(true)
+	began := time.Now()
+	first := r.waitingFork(nil)
 	r.send("busy")
-	r.Asides.Intend(r.id, true)
 	r.rowWith("Nearly.")
-	starts, _ := os.ReadFile(log)
-	if count := strings.Count(string(starts), "--fork-session"); count > 4 {
-		t.Errorf("%d forks were started for 20 tool calls", count)
+	// The turn is still running, and its lull lets the stale fork be replaced.
+	r.waitingFork(first)
+	starts, err := os.ReadFile(log)
+	must(t, err)
+	count := strings.Count(string(starts), "--fork-session")
+	// A slow machine takes longer over the turn, and may start a fork every five seconds.
+	most := 2 + int(time.Since(began)/(5*time.Second))
+	if count < 2 || count > most {
+		t.Errorf("%d forks were started for 20 tool calls, want 2 to %d", count, most)
 	}
+}
+
+func TestIntentBelongsToItsPage(t *testing.T) {
+	r := settled(t)
+	first := r.session()
+	r.id = r.newSession("claude").ID
+	r.turn("Another")
+	second := r.session()
+	forkWaitsFor := func(session chat.Session) {
+		t.Helper()
+		r.until("a fork of "+session.Title, func() bool {
+			return len(r.forks()) == 1 && len(r.processes(session.ConversationID+" --fork-session")) == 1
+		})
+	}
+	phone := r.openPage()
+	must(t, r.window.IntendAside(first.ID, true))
+	forkWaitsFor(first)
+
+	// The phone can end only its own intent, and the fork goes back to the window when it has.
+	must(t, phone.IntendAside(first.ID, false))
+	must(t, phone.IntendAside(second.ID, true))
+	forkWaitsFor(second)
+	phone.connection.Close()
+	forkWaitsFor(first)
+
+	r.window.connection.Close()
+	r.until("the fork to be dropped", func() bool { return len(r.forks()) == 0 })
 }

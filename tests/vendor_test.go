@@ -94,9 +94,7 @@ func (r *rig) wantKept() {
 	}
 	vendors, err := r.Accounts.Vendors()
 	must(r.t, err)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	shown, err := json.Marshal([]any{vendors, r.events})
+	shown, err := json.Marshal([]any{vendors, r.window.events()})
 	must(r.t, err)
 	wantOut(r.t, string(shown), key)
 }

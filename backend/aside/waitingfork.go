@@ -26,7 +26,7 @@ type waitingFork struct {
 
 // findFork takes the waiting fork if it is still right, and otherwise starts one.
 func (a *aside) findFork() *waitingFork {
-	if waiting := a.runner.prewarm.take(a.plan.key()); waiting != nil {
+	if waiting := a.runner.prewarm.claimFork(a.plan.key()); waiting != nil {
 		return waiting
 	}
 	a.updateCounts()

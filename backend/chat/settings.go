@@ -37,11 +37,18 @@ func (s Settings) Check() error {
 	if s.AsideCostCapUSD < 0 {
 		return Refuse("The aside cost cap can't be negative. Enter an amount such as 0.50, or 0 for no cap.")
 	}
-	if s.CrashReportsDSN != "" {
-		dsn, err := url.Parse(s.CrashReportsDSN)
-		if err != nil || (dsn.Scheme != "http" && dsn.Scheme != "https") || dsn.User == nil || len(dsn.Path) < 2 {
-			return Refuse("That isn't a Sentry DSN. One looks like https://key@sentry.example.com/1.")
-		}
+	if s.CrashReportsDSN != "" && !isSentryDSN(s.CrashReportsDSN) {
+		return Refuse("That isn't a Sentry DSN. One looks like https://key@sentry.example.com/1.")
 	}
 	return nil
+}
+
+func isSentryDSN(text string) bool {
+	dsn, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	isWeb := dsn.Scheme == "http" || dsn.Scheme == "https"
+	namesProject := len(dsn.Path) > 1
+	return isWeb && dsn.User != nil && namesProject
 }

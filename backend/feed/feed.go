@@ -1,8 +1,9 @@
-// Package feed stores each change and then tells the window of it. Events are numbered under the
+// Package feed stores each change and then queues it for every page. Events are numbered under the
 // lock that orders the writes, so a higher number always carries the newer state.
 package feed
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"sync"
 
@@ -11,34 +12,39 @@ import (
 	"github.com/asides-app/asides/backend/store"
 )
 
-// Outlet is the way to the user. Neither function may call back into the Feed.
-type Outlet struct {
-	Emit   func(name string, event chat.Event)
-	Notify func(chat.Alert)
-}
-
-// Feed is the one way by which sessions, rows and settings change.
+// Feed is the one way by which sessions, rows, drafts and settings change.
 type Feed struct {
 	store  *store.Store
-	outlet Outlet
+	epoch  string
+	notify func(chat.Alert)
 
-	mu       sync.Mutex
-	number   int64
-	sessions map[string]chat.Session
-	streams  map[string]*stream
-	unsaved  unsaved
-	settings chat.Settings
-	viewing  string
-	focused  bool
+	// draftMu orders the saves of drafts, which come with every key and must not hold up streaming text.
+	draftMu sync.Mutex
+
+	mu          sync.Mutex
+	number      int64
+	subscribers map[*Subscriber]bool
+	// unheardProblem is the last that was reported while no page was subscribed, as at start-up.
+	unheardProblem string
+	sessions       map[string]chat.Session
+	streams        map[string]*stream
+	unsaved        unsaved
+	settings       chat.Settings
 }
 
 const settingsPreference = "settings"
 
-// New loads the sessions and settings.
-func New(db *store.Store, outlet Outlet) (*Feed, error) {
+// New loads the sessions and settings. notify shows a desktop notification. It may be nil, and must not block.
+func New(db *store.Store, notify func(chat.Alert)) (*Feed, error) {
 	f := &Feed{
-		store: db, outlet: outlet, settings: chat.DefaultSettings(),
-		sessions: map[string]chat.Session{}, streams: map[string]*stream{}, unsaved: unsaved{sessions: map[string]bool{}},
+		store:       db,
+		epoch:       rand.Text(),
+		notify:      notify,
+		subscribers: map[*Subscriber]bool{},
+		sessions:    map[string]chat.Session{},
+		streams:     map[string]*stream{},
+		unsaved:     unsaved{sessions: map[string]bool{}},
+		settings:    chat.DefaultSettings(),
 	}
 	sessions, err := db.Sessions()
 	if err != nil {
@@ -51,15 +57,28 @@ func New(db *store.Store, outlet Outlet) (*Feed, error) {
 	return f, db.Preference(settingsPreference, &f.settings)
 }
 
-// emit numbers and sends an event. The caller holds the lock.
-func (f *Feed) emit(name string, event chat.Event) {
+// Epoch names this run of the app. A page that meets another epoch has outlived a restart.
+func (f *Feed) Epoch() string { return f.epoch }
+
+// numbered makes an event the next one. The caller holds the lock.
+func (f *Feed) numbered(name chat.EventName, event chat.Event) chat.Event {
 	f.number++
+	event.Name = name
+	event.Epoch = f.epoch
 	event.Number = f.number
-	f.outlet.Emit(name, event)
+	return event
+}
+
+// emit queues an event for every page. The caller holds the lock.
+func (f *Feed) emit(name chat.EventName, event chat.Event) {
+	event = f.numbered(name, event)
+	for s := range f.subscribers {
+		s.add(event)
+	}
 }
 
 // Announce sends an event that needs no write.
-func (f *Feed) Announce(name string, event chat.Event) {
+func (f *Feed) Announce(name chat.EventName, event chat.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.emit(name, event)
@@ -80,7 +99,20 @@ func (f *Feed) report(action string, err error) {
 		return
 	}
 	fault.Note(action, err)
+	if len(f.subscribers) == 0 {
+		f.unheardProblem = chat.Explain(err)
+		return
+	}
 	f.emit(chat.ProblemEvent, chat.Event{Problem: chat.Explain(err)})
+}
+
+// UnheardProblem returns, once, the last problem that was reported while no page was there to show it.
+func (f *Feed) UnheardProblem() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	problem := f.unheardProblem
+	f.unheardProblem = ""
+	return problem
 }
 
 // Settings returns the current settings.
@@ -115,8 +147,9 @@ func (f *Feed) PublishQueue(sessionID string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	queue, err := f.store.Queue(sessionID)
-	if err == nil {
-		f.emit(chat.QueueEvent, chat.Event{SessionID: sessionID, Queue: queue})
+	if err != nil {
+		return err
 	}
-	return err
+	f.emit(chat.QueueEvent, chat.Event{SessionID: sessionID, Queue: queue})
+	return nil
 }

@@ -11,17 +11,20 @@ import (
 const (
 	// frame is the least time between two events for a row whose text is streaming.
 	frame = 16 * time.Millisecond
-	// unseenFrame is that time for a session that is not on screen, whose events the window must still parse.
+	// unseenFrame is that time for a session that is not on screen, whose events a page must still parse.
 	unseenFrame = 250 * time.Millisecond
+	// bytesPerFrame is how much text adds a frame to that time, since each event carries the whole text.
+	bytesPerFrame = 32 << 10
 	// saveEvery bounds the streamed text that a crash can lose.
 	saveEvery = 400 * time.Millisecond
 )
 
-// stream is a row whose newest text the window or the store may not have yet.
+// stream is a row whose newest text a page or the store may not have yet.
 type stream struct {
-	message        chat.Message
-	shownAt        time.Time
-	show, saveSoon *time.Timer
+	message   chat.Message
+	shownAt   time.Time
+	showTimer *time.Timer
+	saveTimer *time.Timer
 }
 
 // Add stores a row and then publishes it. If it cannot be stored, nobody sees it.
@@ -38,14 +41,31 @@ func (f *Feed) Add(message *chat.Message) error {
 	return nil
 }
 
-// Put stores and publishes a row that an engine has produced, and ends its streaming. The window
-// gets it even if the write fails, which is reported and tried again.
+// Put stores and publishes a row that an engine has produced, and ends its streaming. Pages
+// get it even if the write fails, which is reported and tried again.
 func (f *Feed) Put(message *chat.Message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.endStream(message.ID)
 	f.save(message)
 	f.publish(*message)
+}
+
+// Amend changes a finished row, stores it and publishes it. Unlike Put, it can't bring back a row that
+// has been deleted meanwhile.
+func (f *Feed) Amend(messageID string, change func(*chat.Message)) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	message, err := f.store.Message(messageID)
+	if err != nil {
+		return err
+	}
+	change(&message)
+	if err := f.store.SaveMessages(&message); err != nil {
+		return err
+	}
+	f.publish(message)
+	return nil
 }
 
 // Remove deletes a row that an engine has taken back.
@@ -62,8 +82,8 @@ func (f *Feed) Remove(message chat.Message) {
 
 func (f *Feed) endStream(messageID string) {
 	if s := f.streams[messageID]; s != nil {
-		stop(s.show)
-		stop(s.saveSoon)
+		stop(s.showTimer)
+		stop(s.saveTimer)
 		delete(f.streams, messageID)
 	}
 }
@@ -82,20 +102,20 @@ func (f *Feed) Stream(message *chat.Message) {
 	}
 	message.Seq = max(message.Seq, s.message.Seq)
 	s.message = *message
-	// Each event carries the whole text, so a very long one goes less often.
-	pause := frame * time.Duration(1+len(message.Text)>>15)
-	if message.SessionID != f.viewing {
+	pause := frame * time.Duration(1+len(message.Text)/bytesPerFrame)
+	onScreen, _ := f.attention(message.SessionID)
+	if !onScreen {
 		pause = max(pause, unseenFrame)
 	}
-	f.after(s, &s.show, pause-time.Since(s.shownAt), func() {
+	f.schedule(s, &s.showTimer, pause-time.Since(s.shownAt), func() {
 		s.shownAt = time.Now()
 		f.publish(s.message)
 	})
-	f.after(s, &s.saveSoon, saveEvery, func() { f.save(&s.message) })
+	f.schedule(s, &s.saveTimer, saveEvery, func() { f.save(&s.message) })
 }
 
-// after sets a stream's timer unless it is already set. work runs under the lock.
-func (f *Feed) after(s *stream, timer **time.Timer, wait time.Duration, work func()) {
+// schedule sets a stream's timer unless it is already set. work runs under the lock.
+func (f *Feed) schedule(s *stream, timer **time.Timer, wait time.Duration, work func()) {
 	if *timer != nil {
 		return
 	}
@@ -127,7 +147,7 @@ func (f *Feed) publish(message chat.Message) {
 	f.emit(chat.OutputEvent, event)
 }
 
-// Page reads rows for the window, with streaming text as it now stands. See store.Page.
+// Page reads rows for a page, with streaming text as it now stands. See store.Page.
 func (f *Feed) Page(sessionID string, seq int64, older, newer int) (chat.Page, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

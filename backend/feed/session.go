@@ -40,10 +40,11 @@ func (f *Feed) AddSession(session chat.Session) (chat.Session, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	session.Status = chat.Idle
-	var err error
-	if session.Trusted, err = f.store.Trusted(session.Project); err != nil {
+	trusted, err := f.store.Trusted(session.Project)
+	if err != nil {
 		return session, err
 	}
+	session.Trusted = trusted
 	if err := f.store.SaveSession(session); err != nil {
 		return session, err
 	}
@@ -54,20 +55,8 @@ func (f *Feed) AddSession(session chat.Session) (chat.Session, error) {
 func (f *Feed) Update(id string, change func(*chat.Session)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.update(id, change, false)
-}
-
-// Track records something that has already happened to a session. The window learns of it even
-// if the write fails, which is reported and tried again.
-func (f *Feed) Track(id string, change func(*chat.Session)) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.report("save a session", f.update(id, change, true))
-}
-
-func (f *Feed) update(id string, change func(*chat.Session), happened bool) (err error) {
-	before, ok := f.sessions[id]
-	if !ok {
+	before, exists := f.sessions[id]
+	if !exists {
 		return ErrNoSession
 	}
 	after := before
@@ -75,26 +64,48 @@ func (f *Feed) update(id string, change func(*chat.Session), happened bool) (err
 	if reflect.DeepEqual(before, after) {
 		return nil
 	}
-	before.Live = after.Live
-	switch {
-	case reflect.DeepEqual(before, after):
-	case !happened:
+	if needsSaving(before, after) {
 		if err := f.flush(); err != nil {
 			return err
 		}
 		if err := f.store.SaveSession(after); err != nil {
 			return err
 		}
-	case len(f.unsaved.rows) > 0:
-		f.keepSession(id)
-	default:
-		err = f.store.SaveSession(after)
-		if err != nil {
-			f.keepSession(id)
-		}
+	}
+	f.publishSession(after)
+	return nil
+}
+
+// Track records something that has already happened to a session. Pages learn of it even if the
+// write fails, which is reported and tried again.
+func (f *Feed) Track(id string, change func(*chat.Session)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.report("save a session", f.track(id, change))
+}
+
+func (f *Feed) track(id string, change func(*chat.Session)) error {
+	before, exists := f.sessions[id]
+	if !exists {
+		return ErrNoSession
+	}
+	after := before
+	change(&after)
+	if reflect.DeepEqual(before, after) {
+		return nil
+	}
+	var err error
+	if needsSaving(before, after) {
+		err = f.saveSession(after)
 	}
 	f.publishSession(after)
 	return err
+}
+
+// needsSaving reports whether a change touches more than Live, which is never stored.
+func needsSaving(before, after chat.Session) bool {
+	before.Live = after.Live
+	return !reflect.DeepEqual(before, after)
 }
 
 func (f *Feed) publishSession(session chat.Session) chat.Session {
@@ -146,30 +157,23 @@ func (f *Feed) Trust(folder string) error {
 	return nil
 }
 
-// LastViewedPreference names the id of the session that was on screen last.
-const LastViewedPreference = "lastViewed"
-
-// View records which session is on screen and whether the window has the focus.
-func (f *Feed) View(id string, focused bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if id != f.viewing {
-		f.report("remember the open session", f.store.SavePreference(LastViewedPreference, id))
-	}
-	f.viewing, f.focused = id, focused
-	f.report("mark a session read", f.update(id, func(s *chat.Session) { s.Unread = false }, true))
-}
-
 // Alert draws attention to a session, unless the user is looking at it.
 func (f *Feed) Alert(id, news string) {
+	session, notify := f.markUnread(id)
+	if notify && f.notify != nil {
+		f.notify(chat.Alert{SessionID: id, Title: cmp.Or(session.Title, "New session"), Body: news})
+	}
+}
+
+// markUnread marks a session that no page shows, and reports whether a notification is due.
+func (f *Feed) markUnread(id string) (session chat.Session, notify bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	session, ok := f.sessions[id]
-	if !ok || (f.viewing == id && f.focused) {
-		return
+	session, exists := f.sessions[id]
+	onScreen, focused := f.attention(id)
+	if !exists || focused {
+		return session, false
 	}
-	f.report("mark a session unread", f.update(id, func(s *chat.Session) { s.Unread = f.viewing != id }, true))
-	if f.settings.NotificationsEnabled {
-		f.outlet.Notify(chat.Alert{SessionID: id, Title: cmp.Or(session.Title, "New session"), Body: news})
-	}
+	f.report("mark a session unread", f.track(id, func(s *chat.Session) { s.Unread = !onScreen }))
+	return session, f.settings.NotificationsEnabled
 }

@@ -11,7 +11,7 @@ import (
 // retryEvery is how often writes are tried again while the disk refuses them.
 const retryEvery = time.Second
 
-// unsaved is what the window has been shown and the store has refused, as on a full disk.
+// unsaved is what pages have been shown and the store has refused, as on a full disk.
 type unsaved struct {
 	// rows keep their order, since a row's place is fixed when it is first stored.
 	rows     []chat.Message
@@ -53,10 +53,18 @@ func (f *Feed) write(message *chat.Message) error {
 	return nil
 }
 
-// keepSession notes a session whose newest state is not stored.
-func (f *Feed) keepSession(id string) {
-	f.unsaved.sessions[id] = true
+// saveSession stores a session, or notes that it is still to be stored. It waits behind any unsaved rows.
+func (f *Feed) saveSession(session chat.Session) error {
+	var err error
+	if len(f.unsaved.rows) == 0 {
+		err = f.store.SaveSession(session)
+		if err == nil {
+			return nil
+		}
+	}
+	f.unsaved.sessions[session.ID] = true
 	f.retrySoon()
+	return err
 }
 
 func (f *Feed) retrySoon() {
@@ -86,13 +94,13 @@ func (f *Feed) flush() error {
 	for len(f.unsaved.rows) > 0 {
 		row := f.unsaved.rows[0]
 		err := f.write(&row)
-		// A row that a working store will never take must not hold up the rest.
-		if err != nil && (chat.AsRefusal(err) != nil || f.store.SaveSession(f.sessions[row.SessionID]) != nil) {
+		if err != nil && f.storeIsFailing(err, row.SessionID) {
 			return err
 		}
+		// A row that a working store will never accept is dropped, so as not to hold up the rest.
 		fault.Note("save a message", err)
 		f.unsaved.rows = f.unsaved.rows[1:]
-		// The window learns the row's place.
+		// Pages learn the row's place.
 		if s := f.streams[row.ID]; s != nil {
 			s.message.Seq = row.Seq
 			row = s.message
@@ -106,6 +114,14 @@ func (f *Feed) flush() error {
 		delete(f.unsaved.sessions, id)
 	}
 	return nil
+}
+
+// storeIsFailing reports whether a row's write failed because of the store, and not because of the row.
+func (f *Feed) storeIsFailing(writeErr error, sessionID string) bool {
+	if chat.AsRefusal(writeErr) != nil {
+		return true
+	}
+	return f.store.SaveSession(f.sessions[sessionID]) != nil
 }
 
 // forgetRows drops waiting rows that have been deleted.

@@ -41,38 +41,51 @@ func inbox(folder string) string { return filepath.Join(folder, "inbox") }
 
 // Claim makes the folder, private to the user, and locks it.
 func Claim(folder string) (*Owner, error) {
-	owner := &Owner{folder: folder, lock: flock.New(filepath.Join(folder, "lock"))}
-	// The web view may have made the usual folder, open to all. A folder that holds other things is not ours to close.
-	if entries, err := os.ReadDir(folder); err == nil && (len(entries) == 0 || folder == usualFolder()) {
-		_ = os.Chmod(folder, 0o700) // The files in it are private either way.
+	makePrivate(folder)
+	if err := os.MkdirAll(inbox(folder), 0o700); err != nil {
+		return nil, unusable(err)
 	}
-	err := os.MkdirAll(inbox(folder), 0o700)
-	if err == nil {
-		var locked bool
-		if locked, err = owner.lock.TryLock(); err == nil && !locked {
-			return nil, ErrTaken
-		}
-	}
+	lock := flock.New(filepath.Join(folder, "lock"))
+	locked, err := lock.TryLock()
 	if err != nil {
-		return nil, chat.Refuse("Asides can't use its data folder: %v.", err)
+		return nil, unusable(err)
 	}
-	return owner, nil
+	if !locked {
+		return nil, ErrTaken
+	}
+	return &Owner{folder: folder, lock: lock}, nil
 }
 
-const letterSuffix = ".open"
+func unusable(err error) error { return chat.Refuse("Asides can't use its data folder: %v.", err) }
 
-// Hand asks the folder's owner to come forward, and to open a project folder unless that is empty.
-func Hand(folder, project string) error {
-	letter := filepath.Join(inbox(folder), uuid.NewString())
-	if err := os.WriteFile(letter, []byte(project), 0o600); err != nil {
+// makePrivate closes a folder to other users, since the web view may have made the usual one open to
+// all. Another folder that already holds things is left as it is.
+func makePrivate(folder string) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return
+	}
+	if len(entries) == 0 || folder == usualFolder() {
+		_ = os.Chmod(folder, 0o700) // The files in it are private either way.
+	}
+}
+
+// requestSuffix marks a file in the inbox as completely written.
+const requestSuffix = ".open"
+
+// AskOwnerToOpen asks the folder's owner to come forward, and to open a project folder unless that is empty.
+func AskOwnerToOpen(folder, project string) error {
+	request := filepath.Join(inbox(folder), uuid.NewString())
+	if err := os.WriteFile(request, []byte(project), 0o600); err != nil {
 		return err
 	}
-	return os.Rename(letter, letter+letterSuffix)
+	return os.Rename(request, request+requestSuffix)
 }
 
 // Listen calls open for each later launch, and for any that came while the app was starting.
 func (o *Owner) Listen(open func(project string)) (err error) {
-	if o.watcher, err = fsnotify.NewWatcher(); err != nil {
+	o.watcher, err = fsnotify.NewWatcher()
+	if err != nil {
 		return err
 	}
 	if err := o.watcher.Add(inbox(o.folder)); err != nil {
@@ -80,7 +93,7 @@ func (o *Owner) Listen(open func(project string)) (err error) {
 	}
 	o.work.Go("hear a later launch", func() {
 		for more := true; more; {
-			o.collect(open)
+			o.readInbox(open)
 			select {
 			case _, more = <-o.watcher.Events:
 			case _, more = <-o.watcher.Errors:
@@ -90,13 +103,17 @@ func (o *Owner) Listen(open func(project string)) (err error) {
 	return nil
 }
 
-func (o *Owner) collect(open func(project string)) {
-	letters, _ := os.ReadDir(inbox(o.folder))
-	for _, letter := range letters {
-		if path := filepath.Join(inbox(o.folder), letter.Name()); strings.HasSuffix(path, letterSuffix) {
-			if project, err := os.ReadFile(path); errors.Join(err, os.Remove(path)) == nil {
-				open(string(project))
-			}
+func (o *Owner) readInbox(open func(project string)) {
+	requests, _ := os.ReadDir(inbox(o.folder))
+	for _, request := range requests {
+		if !strings.HasSuffix(request.Name(), requestSuffix) {
+			continue
+		}
+		path := filepath.Join(inbox(o.folder), request.Name())
+		project, readErr := os.ReadFile(path)
+		removeErr := os.Remove(path)
+		if readErr == nil && removeErr == nil {
+			open(string(project))
 		}
 	}
 }

@@ -26,12 +26,19 @@ type Window struct {
 func windowPath(folder string) string { return filepath.Join(folder, "window.json") }
 
 // LastWindow is the window as it was closed, or else a new one.
-func LastWindow(folder string) (last Window) {
+func LastWindow(folder string) Window {
+	var last Window
 	data, _ := os.ReadFile(windowPath(folder))
-	if json.Unmarshal(data, &last) != nil || min(last.Width-MinWidth, last.Height-MinHeight) < 0 || max(last.Width, last.Height) > 16384 {
+	err := json.Unmarshal(data, &last)
+	if err != nil || !last.hasUsableSize() {
 		return Window{Width: 1180, Height: 780}
 	}
 	return last
+}
+
+func (w Window) hasUsableSize() bool {
+	const longestSide = 16384
+	return w.Width >= MinWidth && w.Height >= MinHeight && max(w.Width, w.Height) <= longestSide
 }
 
 // Save remembers the window.
@@ -45,7 +52,9 @@ func (w Window) Save(folder string) error {
 
 // Within moves and shrinks the window to fit a screen, which may be smaller than the last.
 func (w Window) Within(width, height int) Window {
-	w.Width, w.Height = min(w.Width, width), min(w.Height, height)
-	w.X, w.Y = min(max(0, w.X), width-w.Width), min(max(0, w.Y), height-w.Height)
+	w.Width = min(w.Width, width)
+	w.Height = min(w.Height, height)
+	w.X = min(max(0, w.X), width-w.Width)
+	w.Y = min(max(0, w.Y), height-w.Height)
 	return w
 }

@@ -1,27 +1,20 @@
-import type { chat, main } from "../../wailsjs/go/models";
+import type { api, chat } from "../../wailsjs/go/models";
 import { EventsOn, OnFileDrop } from "../../wailsjs/runtime/runtime";
 
-/** The methods bound in app.go. They run concurrently, and a list that is empty may arrive as null. */
+/** The calls of backend/api and app.go. They run concurrently, and a list that is empty may arrive as null. */
 export * as backend from "../../wailsjs/go/main/App";
-export type { chat, main };
+export type { api, chat };
 
-type EventName =
-  | "session:output"
-  | "session:aside-removed"
-  | "session:changed"
-  | "session:deleted"
-  | "session:queue"
-  | "session:reload"
-  | "settings:changed"
-  | "import:progress"
-  | "app:problem"
-  | "app:open";
+export type Failure = chat.ErrorReport;
+
+/** The names that the backend declares. */
+export type EventName = `${chat.EventName}`;
 
 /** Events can overtake each other: the higher number is the newer. Returns the way to stop listening. */
 export const onEvent: (name: EventName, listener: (event: chat.Event) => void) => () => void = EventsOn;
 
 /** Hears the native menus. */
-export const onCommand = (listener: (id: string) => void) => EventsOn("app:command", listener);
+export const onCommand = (listener: (id: string) => void) => EventsOn("app:command" satisfies EventName, listener);
 
 export const onDroppedPaths = (listener: (paths: string[]) => void) =>
   OnFileDrop((_x, _y, paths) => listener(paths), false);
@@ -36,7 +29,7 @@ export async function wholeMessage(id: string): Promise<chat.Message> {
 }
 
 /** Decodes a rejection. What the backend did not write, such as the bridge's own errors, is a fault. */
-export function failureOf(error: unknown): main.Failure {
+export function failureOf(error: unknown): Failure {
   const message = error instanceof Error ? error.message : String(error);
   return message.startsWith('{"code":') ? JSON.parse(message) : { code: "INTERNAL", message };
 }

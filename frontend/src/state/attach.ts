@@ -2,10 +2,8 @@ import { create } from "zustand";
 import { backend, type chat, failureOf } from "../api";
 import { editDraft } from "./drafts";
 import { inOrder } from "./order";
+import { rules } from "./rules";
 import { dismissToasts, showFailure, toast } from "./toasts";
-
-/** The backend's own limit. A larger file is refused here so that it is never read into the window. */
-const MOST_MEGABYTES = 20;
 
 /** The cause of a file's refusal, which passes with the next files or the next message. */
 export const ATTACHING = "attaching";
@@ -32,10 +30,12 @@ const base64Of = (file: File) =>
 
 export function attachFiles(sessionId: string, files: Iterable<File>) {
   dismissToasts({ sessionId, cause: ATTACHING });
+  const { maxAttachmentBytes } = rules();
   for (const file of files) {
-    if (file.size > MOST_MEGABYTES * 2 ** 20) {
+    // The backend would refuse it too, but only after it had been read into the page.
+    if (file.size > maxAttachmentBytes) {
       const advice = "Put it in the project folder and mention it with @.";
-      toast(`${file.name} is over the limit of ${MOST_MEGABYTES} MB. ${advice}`, {
+      toast(`${file.name} is over the limit of ${maxAttachmentBytes / 2 ** 20} MB. ${advice}`, {
         tone: "error",
         sessionId,
         cause: ATTACHING,

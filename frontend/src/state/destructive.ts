@@ -1,18 +1,22 @@
 import { backend } from "../api";
 import { draftOf, editDraft } from "./drafts";
 import { inOrder } from "./order";
+import { rules } from "./rules";
 import { sendDraft } from "./send";
 import { report } from "./toasts";
 import { goToEnd } from "./transcript";
 import { idsOf, isSideQuestion, restored, unsentOf, withdrawn } from "./unsent";
 import { openDialog } from "./view";
 
-/** A command that clears or summarises the conversation, with words after it. The backend has the same rule. */
-const DESTRUCTIVE = /^\s*(\/(?:clear|reset|new|compact|compress))\s+\S/i;
+/** The command that a text starts with, if it clears or summarises the conversation and has words after it. */
+function destructiveCommandIn(text: string) {
+  const name = /^\s*\/(\S+)\s+\S/.exec(text)?.[1];
+  return name && rules().destructiveCommands.includes(name.toLowerCase()) ? `/${name}` : undefined;
+}
 
 /** Goes on with a text at once, unless it could be either a destructive command or a sentence: then it asks which. */
 export function askIfCommand(text: string, proceed: (asCommand: boolean) => void) {
-  const command = DESTRUCTIVE.exec(text)?.[1];
+  const command = destructiveCommandIn(text);
   if (command) openDialog({ name: "command", command, choose: proceed });
   else proceed(false);
 }

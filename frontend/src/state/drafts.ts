@@ -11,19 +11,49 @@ export const useDrafts = create<Record<string, chat.Draft>>(() => ({}));
 
 export const draftOf = (sessionId: string) => useDrafts.getState()[sessionId] ?? EMPTY_DRAFT;
 
-export async function loadDraft(sessionId: string) {
-  if (useDrafts.getState()[sessionId]) return;
-  const stored = (await backend.Draft(sessionId).catch(report)) ?? EMPTY_DRAFT;
-  const draft = {
-    ...unsentOf(stored),
-    shelf: stored.shelf?.map(unsentOf) ?? [],
-    typing: stored.typing,
-    once: stored.once,
-  };
-  useDrafts.setState((drafts) => ({ [sessionId]: drafts[sessionId] ?? draft }));
+/** By session, the stored revision that this page's draft is built on. */
+const revisions = new Map<string, number>();
+
+/** The sessions whose drafts have changes that no save has picked up yet. */
+const waitingToSave = new Set<string>();
+
+/** Shows a stored draft, unless the user has typed meanwhile. The save of that typing then merges the two. */
+function adopt(sessionId: string, stored: chat.Draft) {
+  if (waitingToSave.has(sessionId)) return;
+  revisions.set(sessionId, stored.revision ?? 0);
+  const shelf = stored.shelf?.map(unsentOf) ?? [];
+  useDrafts.setState({ [sessionId]: { ...unsentOf(stored), shelf, typing: stored.typing, once: stored.once } });
 }
 
-const waitingToSave = new Set<string>();
+export async function loadDraft(sessionId: string) {
+  if (useDrafts.getState()[sessionId]) return;
+  await inOrder(sessionId, async () => {
+    if (useDrafts.getState()[sessionId]) return;
+    const stored = await backend.Draft(sessionId).catch(report);
+    adopt(sessionId, stored ?? EMPTY_DRAFT);
+  });
+}
+
+/** Follows what another page has typed. It waits behind this page's own saves, which are announced too. */
+export function followDraft({ sessionId, draftRevision = 0 }: chat.Event) {
+  inOrder(sessionId, async () => {
+    const known = revisions.get(sessionId);
+    if (known === undefined || known >= draftRevision || notSaved.has(sessionId)) return;
+    adopt(sessionId, await backend.Draft(sessionId));
+  }).catch(report);
+}
+
+/** The sessions whose last save failed, so that this page alone has their typing. */
+const notSaved = new Set<string>();
+
+async function save(sessionId: string) {
+  waitingToSave.delete(sessionId);
+  notSaved.add(sessionId);
+  const saved = await backend.SaveDraft(sessionId, { ...draftOf(sessionId), revision: revisions.get(sessionId) });
+  notSaved.delete(sessionId);
+  if (saved.merged) adopt(sessionId, saved.merged);
+  else revisions.set(sessionId, saved.revision);
+}
 
 /** Every change is stored at once. Those made during a save share the next one. */
 export function editDraft(sessionId: string, edit: (draft: chat.Draft) => chat.Draft) {
@@ -32,10 +62,16 @@ export function editDraft(sessionId: string, edit: (draft: chat.Draft) => chat.D
   useDrafts.setState({ [sessionId]: edit(draft) });
   if (waitingToSave.has(sessionId)) return;
   waitingToSave.add(sessionId);
-  inOrder(sessionId, () => {
-    waitingToSave.delete(sessionId);
-    return backend.SaveDraft(sessionId, draftOf(sessionId));
-  }).catch(report);
+  inOrder(sessionId, () => save(sessionId)).catch(report);
+}
+
+/** Settles once every save that is under way has ended. A draft whose last save failed gets one more try. */
+export function saveDrafts() {
+  const saveIfNeeded = async (sessionId: string) => {
+    if (notSaved.has(sessionId) || waitingToSave.has(sessionId)) await save(sessionId);
+  };
+  const sessionIds = Object.keys(useDrafts.getState());
+  return Promise.allSettled(sessionIds.map((sessionId) => inOrder(sessionId, () => saveIfNeeded(sessionId))));
 }
 
 export function setAsideMode(sessionId: string, asideMode: boolean) {

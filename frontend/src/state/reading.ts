@@ -1,11 +1,11 @@
 import { type DependencyList, useEffect, useState } from "react";
-import { backend, failureOf, type main } from "../api";
+import { backend, type Failure, failureOf } from "../api";
 import { usePainted } from "./boot";
 import { useView } from "./view";
 
 export interface Reading<T> {
   value?: T;
-  failure?: main.Failure;
+  failure?: Failure;
 }
 
 /** Makes a call whenever its inputs change. The last result stays until the next comes, and a late one is dropped. */
@@ -42,7 +42,7 @@ export function useCatalog(provider: string, folder: string, trusted = false) {
     [painted, provider, folder, trusted, attempt, inSettings],
   );
   const catalog = reading.value?.provider === provider ? reading.value.catalog : undefined;
-  const signedOut: main.Failure | undefined = catalog?.signIn
+  const signedOut: Failure | undefined = catalog?.signIn
     ? { code: "UNPROCESSABLE", message: catalog.signIn }
     : undefined;
   return { catalog, problem: reading.failure ?? signedOut, recheck: () => setAttempt(attempt + 1) };

@@ -1,4 +1,4 @@
-import { backend, type chat, failureOf, type main, onEvent } from "../api";
+import { backend, type chat, type Failure, failureOf } from "../api";
 import { useAttaching } from "./attach";
 import { draftOf, editDraft } from "./drafts";
 import { inOrder } from "./order";
@@ -25,11 +25,11 @@ export function sendDraft(sessionId: string, { asAside = false, dueAt = 0, terms
   // Should it come back, the question must still be marked as one: by its /btw, or else by the mode.
   if (asAside && !isBtw(unsent.text)) unsent.asideMode = true;
   if (isSideQuestion(unsent)) ask(sessionId, unsent, terms);
-  else tell(sessionId, unsent, dueAt);
+  else sendToMain(sessionId, unsent, dueAt);
   editDraft(sessionId, cleared);
 }
 
-function tell(sessionId: string, unsent: chat.Unsent, dueAt: number) {
+function sendToMain(sessionId: string, unsent: chat.Unsent, dueAt: number) {
   inOrder(sessionId, () => backend.SendMessage(sessionId, unsent.text, idsOf(unsent.attachments), dueAt)).catch(
     (error) => {
       editDraft(sessionId, (draft) => restored(draft, unsent));
@@ -55,34 +55,47 @@ export function retryAside({ id, sessionId, text, attachments, aside }: chat.Mes
   editDraft(sessionId, (draft) => withdrawn(withdrawn(draft, unsent), { ...unsent, text: `/btw ${text}` }));
 }
 
+interface Asked {
+  sessionId: string;
+  unsent: chat.Unsent;
+  terms: Terms;
+  onEnd?: () => void;
+}
+
+/** The asides that this page has asked and that have not ended, by id. */
+const asked = new Map<string, Asked>();
+
+/** A UUID without hyphens. crypto.randomUUID is missing where a web view does not count the page as secure. */
+function newId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** The lane is held until the question is stored, so that the end of the intent cannot overtake it. */
 function ask(sessionId: string, unsent: chat.Unsent, terms: Terms = {}, onEnd?: () => void) {
-  const question = { sessionId, text: withoutBtw(unsent.text), attachmentIds: idsOf(unsent.attachments), ...terms };
-  inOrder(sessionId, () => {
-    const asking = backend
-      .SendAside(question)
-      .catch((error) => takeBack(sessionId, unsent, terms, failureOf(error)))
-      .finally(onEnd);
-    return begun(sessionId, asking);
-  });
+  const id = newId();
+  const text = withoutBtw(unsent.text);
+  const question = { id, sessionId, text, attachmentIds: idsOf(unsent.attachments), ...terms };
+  asked.set(id, { sessionId, unsent, terms, onEnd });
+  inOrder(sessionId, () => backend.SendAside(question)).catch((error) => endAside(id, failureOf(error)));
   dismissToast(toastKey(sessionId));
   goToEnd(sessionId);
 }
 
-/**
- * Settles once the question is stored or refused. The lane is held that long and no longer, so that
- * several asides run at once, yet the end of the intent cannot overtake one and drop its process.
- */
-function begun(sessionId: string, asking: Promise<void>) {
-  let stopListening = () => {};
-  const stored = new Promise<void>((resolve) => {
-    stopListening = onEvent("session:output", ({ message }) => {
-      if (message?.sessionId === sessionId && message.aside) resolve();
-    });
-  });
-  return Promise.race([asking, stored]).finally(stopListening);
+export function receiveAsideEnd({ sidechainGroupId, failure }: chat.Event) {
+  if (sidechainGroupId) endAside(sidechainGroupId, failure);
 }
 
-function takeBack(sessionId: string, unsent: chat.Unsent, terms: Terms, failure: main.Failure) {
+function endAside(id: string, failure?: Failure) {
+  const aside = asked.get(id);
+  if (!aside) return;
+  asked.delete(id);
+  if (failure) giveBack(aside, failure);
+  aside.onEnd?.();
+}
+
+/** Puts a question that got no answer back in the composer, and says why. */
+function giveBack({ sessionId, unsent, terms }: Asked, failure: Failure) {
   editDraft(sessionId, (draft) => restored(draft, unsent));
   const session = useSessions.getState().byId[sessionId];
   const title = session ? `In “${titleOf(session)}”` : "";
@@ -100,7 +113,7 @@ function takeBack(sessionId: string, unsent: chat.Unsent, terms: Terms, failure:
   showFailure({ ...failure, message }, { key: toastKey(sessionId), actions });
 }
 
-function offersOf(sessionId: string, unsent: chat.Unsent, terms: Terms, { offer }: main.Failure): ToastAction[] {
+function offersOf(sessionId: string, unsent: chat.Unsent, terms: Terms, { offer }: Failure): ToastAction[] {
   if (!offer) return [];
   const action = (label: string, terms: Terms) => ({ label, run: () => sendAgain(sessionId, unsent, terms) });
   const anyway = action("Send once anyway", { ...terms, acceptedUsd: offer.estimateUsd });

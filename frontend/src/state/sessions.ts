@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { backend, type chat } from "../api";
 import { inOrder } from "./order";
+import { rules } from "./rules";
 import { dismissToasts, report, showToastsOf } from "./toasts";
 import { openTranscript, type Place } from "./transcript";
 import { showDrawer } from "./view";
@@ -69,10 +70,11 @@ export function showNewSession(session: chat.Session) {
   showSession(session.id);
 }
 
-export const NO_CHOICES: chat.Choices = { model: "", effort: "", permissionMode: "" };
-export const DEFAULT_PROVIDER = "claude";
+export const stopTurn = ({ id }: chat.Session) => backend.StopTurn(id).catch(report);
 
-export const createSession = (folder: string, provider = DEFAULT_PROVIDER, choices = NO_CHOICES) =>
+export const NO_CHOICES: chat.Choices = { model: "", effort: "", permissionMode: "" };
+
+export const createSession = (folder: string, provider = rules().defaultProvider, choices = NO_CHOICES) =>
   backend.CreateSession(folder, provider, choices).then(showNewSession);
 
 export function openFolder() {

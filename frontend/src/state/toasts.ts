@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { failureOf, type main } from "../api";
+import { type Failure, failureOf } from "../api";
 import { openSettings } from "./view";
 
 export interface ToastAction {
@@ -53,7 +53,7 @@ export function toast(message: string, options: Partial<Toast> = {}) {
   useToasts.setState([...without(key), { key, tone, message, actions, sessionId, cause }].slice(-MOST_SHOWN), true);
 }
 
-export function showFailure({ message, setting }: main.Failure, options: Partial<Toast> = {}) {
+export function showFailure({ message, setting }: Failure, options: Partial<Toast> = {}) {
   const settings = setting ? [{ label: "Open Settings", run: () => openSettings(setting) }] : [];
   toast(message, { cause: setting, ...options, tone: "error", actions: [...settings, ...(options.actions ?? [])] });
 }

@@ -47,7 +47,7 @@ const { getState: get, setState: set } = useTranscript;
 const removedAsides = new Set<string>();
 const arrivals = new Map<string, chat.Message>();
 
-function take(arrived: chat.Message[], change?: Partial<Transcript>) {
+function mergeRows(arrived: chat.Message[], change?: Partial<Transcript>) {
   const { messages, sessionId } = get();
   const wanted = (message: chat.Message) =>
     message.sessionId === sessionId && !removedAsides.has(message.sidechainGroupId);
@@ -61,7 +61,7 @@ export function receiveMessage({ message }: chat.Event) {
     requestAnimationFrame(() => {
       const arrived = [...arrivals.values()];
       arrivals.clear();
-      take(arrived);
+      mergeRows(arrived);
     });
   }
   if (message.revision > (arrivals.get(message.id)?.revision ?? 0)) arrivals.set(message.id, message);
@@ -69,7 +69,7 @@ export function receiveMessage({ message }: chat.Event) {
 
 export function removeAside({ sidechainGroupId }: chat.Event) {
   if (sidechainGroupId) removedAsides.add(sidechainGroupId);
-  take([]);
+  mergeRows([]);
 }
 
 export async function openTranscript(sessionId: string, target?: Place) {
@@ -79,7 +79,7 @@ export async function openTranscript(sessionId: string, target?: Place) {
   if (!sessionId) return;
   try {
     const { messages, ...span } = await backend.Messages(sessionId, target?.seq ?? 0, PAGE, target ? PAGE : 0);
-    if (opening === get().opening) take(messages ?? [], { span });
+    if (opening === get().opening) mergeRows(messages ?? [], { span });
   } catch (error) {
     if (opening === get().opening) set({ problem: failureOf(error).message });
   }
@@ -100,7 +100,7 @@ export async function extend(direction: "older" | "newer") {
   extending = false;
   if (!page || span !== get().span) return;
   const edge = older ? { first: page.first, hasOlder: page.hasOlder } : { last: page.last, hasNewer: page.hasNewer };
-  take(page.messages ?? [], { span: { ...span, ...edge }, shifted: older });
+  mergeRows(page.messages ?? [], { span: { ...span, ...edge }, shifted: older });
 }
 
 /** Lets go of old rows. It is for when the view is at the end, far from them. */

@@ -16,8 +16,47 @@ export namespace account {
 
 }
 
+export namespace api {
+	
+	export interface Rules {
+	    defaultProvider: string;
+	    terminalProvider: string;
+	    maxAttachmentBytes: number;
+	    destructiveCommands: string[];
+	}
+	export interface Start {
+	    epoch: string;
+	    sessions: chat.Session[];
+	    settings: chat.Settings;
+	    rules: Rules;
+	    sessionId: string;
+	    problem: string;
+	    banner: string;
+	    version: string;
+	    platform: string;
+	    home: string;
+	}
+
+}
+
 export namespace chat {
 	
+	export enum EventName {
+	    app_behind = "app:behind",
+	    app_command = "app:command",
+	    app_open = "app:open",
+	    app_problem = "app:problem",
+	    import_progress = "import:progress",
+	    session_aside_ended = "session:aside-ended",
+	    session_aside_removed = "session:aside-removed",
+	    session_changed = "session:changed",
+	    session_deleted = "session:deleted",
+	    session_draft = "session:draft",
+	    session_output = "session:output",
+	    session_queue = "session:queue",
+	    session_reload = "session:reload",
+	    settings_changed = "settings:changed",
+	}
 	export interface Offer {
 	    estimateUsd: number;
 	    model?: string;
@@ -147,12 +186,19 @@ export namespace chat {
 	    once?: boolean;
 	    shelf: Unsent[];
 	    typing?: Record<string, string>;
+	    revision?: number;
 	}
 	export interface Edit {
 	    path: string;
 	    old?: string;
 	    new?: string;
 	    patch?: string;
+	}
+	export interface ErrorReport {
+	    code: string;
+	    message: string;
+	    setting?: string;
+	    offer?: Offer;
 	}
 	export interface Estimate {
 	    usd?: number;
@@ -272,15 +318,19 @@ export namespace chat {
 	    removed?: boolean;
 	}
 	export interface Event {
+	    name: EventName;
+	    epoch: string;
 	    number: number;
 	    sessionId: string;
 	    sidechainGroupId?: string;
 	    message?: Message;
 	    session?: Session;
 	    queue?: Queued[];
+	    draftRevision?: number;
 	    settings?: Settings;
 	    progress?: Progress;
 	    problem?: string;
+	    failure?: ErrorReport;
 	}
 	export interface FileDiff {
 	    path: string;
@@ -335,6 +385,10 @@ export namespace chat {
 	}
 	
 	
+	export interface SavedDraft {
+	    revision: number;
+	    merged?: Draft;
+	}
 	
 	
 	
@@ -349,27 +403,6 @@ export namespace chat {
 	
 	
 	
-
-}
-
-export namespace main {
-	
-	export interface Failure {
-	    code: string;
-	    message: string;
-	    setting?: string;
-	    offer?: chat.Offer;
-	}
-	export interface Start {
-	    sessions: chat.Session[];
-	    settings: chat.Settings;
-	    sessionId: string;
-	    problem: string;
-	    banner: string;
-	    version: string;
-	    platform: string;
-	    home: string;
-	}
 
 }
 

@@ -23,11 +23,16 @@ export async function day(display: Display) {
         const stop = runtime.EventsOn("session:changed", ({ session }) => session.status === "idle" && resolve(stop()));
         go.main.App.SendMessage("${sessionId}", "${text}", [], 0).catch(reject);
       }).then(() => void console.clear())`);
+    const ask = (text: string) =>
+      window.evaluate(`new Promise((resolve, reject) => {
+        runtime.EventsOnce("session:aside-ended", ({ failure }) => (failure ? reject(failure.message) : resolve()));
+        go.main.App.SendAside(${JSON.stringify({ sessionId, text })}).catch(reject);
+      })`);
     const pid = window.process.pid ?? 0;
     const samples: Record<string, number[]> = { "MB in all": [], "MB in the Go process": [], "open files": [] };
     for (let number = 1; number <= TURNS; number++) {
       await turn(`Turn ${number}`);
-      if (number % 4 === 0) await window.bound("SendAside", { sessionId, text: `Why ${number}?` });
+      if (number % 4 === 0) await ask(`Why ${number}?`);
       if (number % 200 === 0) await turn("/compact");
       if (number % 10 === 0) await box.drain();
       if (number % SAMPLE_EVERY > 0) continue;

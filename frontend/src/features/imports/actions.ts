@@ -1,5 +1,5 @@
 import { backend, type chat } from "../../api";
-import { DEFAULT_PROVIDER } from "../../state/sessions";
+import { rules } from "../../state/rules";
 import { report, toast } from "../../state/toasts";
 import { openDialog } from "../../state/view";
 
@@ -8,7 +8,7 @@ export const openImport = () => openDialog({ name: "import" });
 export const exportSession = ({ id }: chat.Session) => openDialog({ name: "export", sessionId: id });
 
 export const canResume = (session: chat.Session) =>
-  session.provider === DEFAULT_PROVIDER && session.conversationId !== "";
+  session.provider === rules().terminalProvider && session.conversationId !== "";
 
 export function copyResumeCommand({ id }: chat.Session) {
   const command = backend.ResumeCommand(id);

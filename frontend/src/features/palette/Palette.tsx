@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { Ellipsis, type LucideIcon, MessageSquare, Search, SlidersHorizontal, TextSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { backend } from "../../api";
+import { chord } from "../../state/boot";
 import { useReading } from "../../state/reading";
 import { newestFirst, showSession, titleOf, useSessions } from "../../state/sessions";
 import { closeDialog, openSettings } from "../../state/view";
@@ -10,7 +11,7 @@ import { baseName } from "../../ui/format";
 import { AsidePill, Keys } from "../../ui/marks";
 import { findWords } from "../../ui/words";
 import { SECTIONS } from "../settings/sections";
-import { chord, commands } from "./commands";
+import { commands } from "./commands";
 
 const MOST_SESSIONS = 6;
 const MESSAGES_AT_FIRST = 30;

@@ -18,10 +18,10 @@ import {
 } from "lucide-react";
 import { type chat, onCommand } from "../../api";
 import { isMac } from "../../state/boot";
-import { currentSession, openFolder, showSession, useSessions } from "../../state/sessions";
+import { currentSession, openFolder, showSession, stopTurn, useSessions } from "../../state/sessions";
 import { focusComposer, openDialog, openSettings } from "../../state/view";
 import { canResume, copyResumeCommand, exportSession, openImport } from "../imports/actions";
-import { deleteSession, renameSession, stopTurn, toggleArchived } from "../sessions/actions";
+import { deleteSession, renameSession, toggleArchived } from "../sessions/actions";
 import { groupByFolder } from "../sessions/grouping";
 
 export interface Command {
@@ -77,8 +77,6 @@ export function commands() {
   const session = currentSession();
   return session ? [...GENERAL, ...ofSession(session)] : GENERAL;
 }
-
-export const chord = (key: string) => (isMac() ? "⌘" : "Ctrl+") + key.toUpperCase();
 
 export function listenForCommands() {
   onCommand((id) =>

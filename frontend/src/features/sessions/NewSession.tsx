@@ -3,7 +3,8 @@ import { useState } from "react";
 import { backend, type chat, failureOf } from "../../api";
 import { shortPath } from "../../state/boot";
 import { useCatalog, useReading } from "../../state/reading";
-import { createSession, currentSession, DEFAULT_PROVIDER, NO_CHOICES, useSessions } from "../../state/sessions";
+import { rules } from "../../state/rules";
+import { createSession, currentSession, NO_CHOICES, useSessions } from "../../state/sessions";
 import { closeDialog } from "../../state/view";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogForm } from "../../ui/Dialog";
@@ -20,7 +21,7 @@ const RECENT_FOLDERS = 5;
 
 export function NewSession() {
   const [folder, setFolder] = useState(shortPath(currentSession()?.folder ?? ""));
-  const [provider, setProvider] = useState(currentSession()?.provider ?? DEFAULT_PROVIDER);
+  const [provider, setProvider] = useState(currentSession()?.provider ?? rules().defaultProvider);
   const [choices, setChoices] = useState(NO_CHOICES);
   const [refusal, setRefusal] = useState("");
   const [creating, setCreating] = useState(false);

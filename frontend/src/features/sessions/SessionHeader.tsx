@@ -2,7 +2,8 @@ import { MessageCircleDashed } from "lucide-react";
 import { backend, type chat } from "../../api";
 import { shortPath } from "../../state/boot";
 import { useReading } from "../../state/reading";
-import { DEFAULT_PROVIDER, showSession, titleOf } from "../../state/sessions";
+import { rules } from "../../state/rules";
+import { showSession, titleOf } from "../../state/sessions";
 import { focusComposer } from "../../state/view";
 import { IconButton } from "../../ui/Button";
 import { moment } from "../../ui/format";
@@ -17,7 +18,7 @@ export function SessionHeader({ session, provider }: { session: chat.Session; pr
         <h1 className="truncate text-sm font-medium">{titleOf(session)}</h1>
         <span className="min-w-0 shrink-[9] truncate text-xs text-faint max-sm:hidden">
           {shortPath(session.workingFolder || session.folder)}
-          {provider && provider.id !== DEFAULT_PROVIDER && ` · ${provider.name}`}
+          {provider && provider.id !== rules().defaultProvider && ` · ${provider.name}`}
           {session.archived && " · Archived"}
         </span>
       </div>

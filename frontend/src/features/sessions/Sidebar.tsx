@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Archive, ChevronRight, Plus, Search, Settings, SquarePen } from "lucide-react";
 import { memo, useEffect, useState } from "react";
 import type { chat } from "../../api";
-import { shortPath, usePainted } from "../../state/boot";
+import { chord, shortPath, usePainted } from "../../state/boot";
 import { loadQueues, useQueues } from "../../state/queue";
 import { createSession, newestFirst, showSession, titleOf, useSessions } from "../../state/sessions";
 import { report } from "../../state/toasts";
@@ -10,7 +10,6 @@ import { openDialog, openSettings, showDrawer, useView } from "../../state/view"
 import { IconButton } from "../../ui/Button";
 import { baseName } from "../../ui/format";
 import { Keys, Logo } from "../../ui/marks";
-import { chord } from "../palette/commands";
 import { attentionOf, groupByFolder } from "./grouping";
 import { StatusMark } from "./StatusMark";
 

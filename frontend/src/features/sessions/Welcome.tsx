@@ -1,6 +1,7 @@
 import { FolderOpen, Import } from "lucide-react";
 import { useCatalog } from "../../state/reading";
-import { DEFAULT_PROVIDER, openFolder } from "../../state/sessions";
+import { rules } from "../../state/rules";
+import { openFolder } from "../../state/sessions";
 import { Button } from "../../ui/Button";
 import { Logo, Placard } from "../../ui/marks";
 import { openImport } from "../imports/actions";
@@ -8,7 +9,7 @@ import { SetupNotice } from "./SetupNotice";
 import { TopBar } from "./TopBar";
 
 export function Welcome() {
-  const { problem, recheck } = useCatalog(DEFAULT_PROVIDER, "");
+  const { problem, recheck } = useCatalog(rules().defaultProvider, "");
   return (
     <>
       <h1 className="sr-only">Asides</h1>

@@ -5,8 +5,6 @@ import { openDialog } from "../../state/view";
 
 export const renameSession = ({ id }: chat.Session) => openDialog({ name: "rename", sessionId: id });
 
-export const stopTurn = ({ id }: chat.Session) => backend.StopTurn(id).catch(report);
-
 export function toggleArchived({ id, archived }: chat.Session) {
   const undo = () => backend.ArchiveSession(id, false).then(() => showSession(id), report);
   if (archived) return undo();

@@ -1,10 +1,9 @@
 import { memo } from "react";
-import { useCurrentSession } from "../../state/sessions";
+import { stopTurn, useCurrentSession } from "../../state/sessions";
 import { Button } from "../../ui/Button";
 import { Elapsed } from "../../ui/Elapsed";
 import { count } from "../../ui/format";
 import { Spinner } from "../../ui/marks";
-import { stopTurn } from "../sessions/actions";
 
 export const Progress = memo(() => {
   const session = useCurrentSession();

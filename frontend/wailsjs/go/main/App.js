@@ -178,8 +178,8 @@ export function SetAsideMode(arg1, arg2) {
   return window['go']['main']['App']['SetAsideMode'](arg1, arg2);
 }
 
-export function Shapes(arg1, arg2) {
-  return window['go']['main']['App']['Shapes'](arg1, arg2);
+export function Shapes(arg1) {
+  return window['go']['main']['App']['Shapes'](arg1);
 }
 
 export function StopAside(arg1) {

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { chat } from "../../../api";
+import { chord } from "../../../state/boot";
 import { useSessions } from "../../../state/sessions";
 import { report } from "../../../state/toasts";
 import { keepTyping, replyKey, takeTyping, useTyping } from "../../../state/typing";
@@ -7,7 +8,6 @@ import { focusComposer } from "../../../state/view";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
 import { Keys } from "../../../ui/marks";
-import { chord } from "../../palette/commands";
 import { projectPath } from "./paths";
 import { Questions } from "./Questions";
 import { ToolBody } from "./ToolBody";

@@ -1,4 +1,4 @@
-package main
+package api
 
 import (
 	"encoding/json"
@@ -8,11 +8,11 @@ import (
 	"github.com/asides-app/asides/backend/chat"
 )
 
-// stored serves the window what is too large for a bound call: attachments, and rows that came clipped.
-func (a *App) stored() http.Handler {
+// Handler serves the page what is too large for a call: attachments, and rows that came clipped.
+func (c *Connection) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /attachments/{id}", func(w http.ResponseWriter, r *http.Request) {
-		files, err := get(a, func(b *backend.Backend) ([]chat.File, error) { return b.Store.Files([]string{r.PathValue("id")}) })
+		files, err := get(c.Calls, func(b *backend.Backend) ([]chat.File, error) { return b.Store.Files([]string{r.PathValue("id")}) })
 		if err != nil {
 			http.NotFound(w, r)
 			return
@@ -22,9 +22,9 @@ func (a *App) stored() http.Handler {
 		w.Header().Set("Content-Security-Policy", "sandbox")
 		_, _ = w.Write(files[0].Data)
 	})
-	// A result of megabytes would freeze the window on its way through a bound call.
+	// A result of megabytes would freeze the page on its way through a call.
 	mux.HandleFunc("GET /messages/{id}", func(w http.ResponseWriter, r *http.Request) {
-		message, err := get(a, func(b *backend.Backend) (chat.Message, error) { return b.Store.Message(r.PathValue("id")) })
+		message, err := get(c.Calls, func(b *backend.Backend) (chat.Message, error) { return b.Store.Message(r.PathValue("id")) })
 		if err != nil {
 			http.Error(w, chat.Explain(err), http.StatusNotFound)
 			return
