@@ -89,14 +89,14 @@ lint: $(LINT) $(PAGE)
 	cd frontend && npm run check
 
 test-go: build system-test $(CLI)
-	go test -timeout 30m ./...
+	go test -race -timeout 60m ./...
 
 test-ui: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
 	cd frontend && npm test
 	cd tests && npm test
 
 test-engines: $(CLI) $(ENGINES)
-	go test -timeout 30m -tags engines -run '^TestEngine' ./tests
+	go test -race -timeout 30m -tags engines -run '^TestEngine' ./tests
 
 bench-window: system-build system-test $(CLI) $(DRIVERS) $(PAGE)
 	cd tests && npm run --silent bench

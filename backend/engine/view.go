@@ -11,7 +11,7 @@ type View interface {
 	// Begin comes just before the question. It brings the view up to date and lays the changes of earlier
 	// asides over it, oldest first. It reports which of those still fitted the files.
 	Begin(earlier [][]chat.FileChange) (laid []bool, err error)
-	// Changes is what the fork has changed since Begin. The first call settles it, and may come after Close.
+	// Changes is what the fork has changed since Begin. The first call fixes the result, and may come after Close.
 	Changes() chat.ChangeSet
 }
 

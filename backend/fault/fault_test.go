@@ -40,7 +40,8 @@ func TestCrashIsLoggedAtTheNextStartWithoutItsWords(t *testing.T) {
 	}
 	folder := t.TempDir()
 	crash := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+t.Name())
-	if crash.Env = []string{"CRASH_IN=" + folder}; crash.Run() == nil {
+	crash.Env = []string{"CRASH_IN=" + folder}
+	if crash.Run() == nil {
 		t.Fatal("it did not crash")
 	}
 	OpenLog(folder, "1.2.3")

@@ -42,7 +42,8 @@ func patchOf(change chat.FileChange) string {
 }
 
 func remarksOn(change chat.FileChange) (remarks []string) {
-	base, now := change.Base, change.New
+	base := change.Base
+	now := change.New
 	switch {
 	case !base.Exists:
 		remarks = append(remarks, "new")

@@ -16,7 +16,8 @@ import (
 
 // merge combines a change with a file as it now is. An error says why the two conflict, in words that follow the file's name.
 func (g Git) merge(change chat.FileChange, current chat.FileVersion) (chat.FileVersion, error) {
-	base, wanted := change.Base, change.New
+	base := change.Base
+	wanted := change.New
 	switch {
 	case current.Equal(wanted):
 		return current, nil

@@ -29,7 +29,9 @@ func startGuard(tag string) (end func(), err error) {
 		return nil, err
 	}
 	cmd := exec.Command("/bin/sh", "-c", `read -r _; exec "$0"`, self)
-	cmd.Env, cmd.Dir, cmd.SysProcAttr = []string{sweepVariable + "=" + tag}, "/", detached()
+	cmd.Env = []string{sweepVariable + "=" + tag}
+	cmd.Dir = "/"
+	cmd.SysProcAttr = detached()
 	if _, err := cmd.StdinPipe(); err != nil {
 		return nil, err
 	}

@@ -23,8 +23,9 @@ type Host struct {
 	started   atomic.Uint32
 	spare     spareLauncher
 
-	mu    sync.Mutex
-	guard func() // Ends the guard; nil until a program has been started.
+	mu sync.Mutex
+	// endGuard is nil until a program has been started.
+	endGuard func()
 }
 
 // NewHost makes a Host whose programs inherit the given environment.
@@ -34,7 +35,7 @@ func NewHost(environ []string) *Host {
 	return h
 }
 
-// Withhold keeps variables from every program, and Getenv still reads them. It must come before any Start.
+// Withhold removes variables from every program's environment. Getenv still reads them. It must come before any Start.
 func (h *Host) Withhold(names ...string) { h.withheld = append(h.withheld, names...) }
 
 // Getenv reads a variable of the user's environment.
@@ -76,7 +77,7 @@ func (h *Host) Find(name string) (path string, found bool) {
 	return "", false
 }
 
-// path is the PATH that programs get: they need their own tools, such as node, as much as the app needs them.
+// path is the PATH that programs get. It includes the login shell's, where they find tools such as node.
 func (h *Host) path() string {
 	merged := mergePaths(filepath.SplitList(h.Getenv("PATH")), filepath.SplitList(h.loginPath()))
 	return strings.Join(merged, string(os.PathListSeparator))
@@ -110,19 +111,21 @@ func (h *Host) askLoginShell() string {
 	// Start-up files may print anything, so the answer is marked.
 	const mark = "\n__asides_path__\n"
 	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", "echo; echo __asides_path__; printenv PATH")
-	cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = h.environ, detached(), 200*time.Millisecond
+	cmd.Env = h.environ
+	cmd.SysProcAttr = detached()
+	cmd.WaitDelay = 200 * time.Millisecond
 	out, _ := cmd.Output() // A shell that fails has added nothing to PATH.
 	_, answer, _ := strings.Cut(string(out), mark)
 	path, _, _ := strings.Cut(answer, "\n")
 	return path
 }
 
-// watch makes sure that the guard is up: it ends all programs if the app dies.
-func (h *Host) watch() (err error) {
+// ensureGuard starts the guard, a process that ends all programs if the app dies, unless it is running.
+func (h *Host) ensureGuard() (err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.guard == nil {
-		h.guard, err = startGuard(h.tag)
+	if h.endGuard == nil {
+		h.endGuard, err = startGuard(h.tag)
 	}
 	return err
 }
@@ -132,9 +135,9 @@ func (h *Host) Close() {
 	h.spare.close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.guard != nil {
+	if h.endGuard != nil {
 		sweep(h.tag)
-		h.guard()
-		h.guard = nil
+		h.endGuard()
+		h.endGuard = nil
 	}
 }

@@ -18,7 +18,7 @@ type Launcher struct {
 
 // TakeLauncher returns the launcher that was started ahead, or else starts one. The caller closes it.
 func (h *Host) TakeLauncher() (*Launcher, error) {
-	if waiting := h.spare.take(); waiting != nil {
+	if waiting := h.spare.claim(); waiting != nil {
 		return waiting, nil
 	}
 	return h.startLauncher()
@@ -111,7 +111,7 @@ func (s *spareLauncher) drop() {
 	}
 }
 
-func (s *spareLauncher) take() *Launcher {
+func (s *spareLauncher) claim() *Launcher {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.waiting != nil && s.waiting.process.hasExited() {

@@ -35,7 +35,8 @@ func (o *outbox) flush() {
 	for {
 		o.mu.Lock()
 		data := o.pending
-		o.pending, o.flushing = nil, len(data) > 0
+		o.pending = nil
+		o.flushing = len(data) > 0
 		o.mu.Unlock()
 		if len(data) == 0 {
 			return

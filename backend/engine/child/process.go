@@ -42,8 +42,8 @@ type Process struct {
 	err    error
 }
 
-// grace is how long a program gets to end by itself.
-const grace = 2 * time.Second
+// exitGrace is how long a program gets to end by itself.
+const exitGrace = 2 * time.Second
 
 // Start runs a program. The caller reads it to the end, and calls End.
 func (h *Host) Start(command Command) (*Process, error) {
@@ -75,11 +75,12 @@ func (c Command) checkFolder() error {
 }
 
 func (h *Host) start(name, tag string, cmd *exec.Cmd) (*Process, error) {
-	if err := h.watch(); err != nil {
+	if err := h.ensureGuard(); err != nil {
 		return nil, fmt.Errorf("start the process guard: %w", err)
 	}
 	p := &Process{name: name, tag: tag, cmd: cmd, exited: make(chan struct{})}
-	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, 200*time.Millisecond
+	p.cmd.Stderr = &p.stderr
+	p.cmd.WaitDelay = 200 * time.Millisecond
 	stdin, err := p.cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -89,7 +90,8 @@ func (h *Host) start(name, tag string, cmd *exec.Cmd) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.stdout, p.cmd.Stdout = reader, writer
+	p.stdout = reader
+	p.cmd.Stdout = writer
 	if err := errors.Join(startOwned(cmd, tag), writer.Close()); err != nil {
 		_ = reader.Close()
 		return nil, fmt.Errorf("%s could not be started: %w", name, err)
@@ -99,7 +101,7 @@ func (h *Host) start(name, tag string, cmd *exec.Cmd) (*Process, error) {
 		p.err = p.cmd.Wait()
 		p.input.close()
 		close(p.exited)
-		_ = reader.SetReadDeadline(time.Now().Add(drain))
+		_ = reader.SetReadDeadline(time.Now().Add(drainTimeout))
 	}()
 	return p, nil
 }
@@ -131,12 +133,12 @@ func (h *Host) environment(command Command, tag string) []string {
 	return environ
 }
 
-// drain is how long a read waits once the program has ended: something that it started may hold the pipe open.
-const drain = 200 * time.Millisecond
+// drainTimeout is how long a read waits once the program has ended: something that it started may hold the pipe open.
+const drainTimeout = 200 * time.Millisecond
 
 func (p *Process) Read(into []byte) (int, error) {
 	if p.hasExited() {
-		_ = p.stdout.SetReadDeadline(time.Now().Add(drain))
+		_ = p.stdout.SetReadDeadline(time.Now().Add(drainTimeout))
 	}
 	n, err := p.stdout.Read(into)
 	if err != nil {
@@ -174,7 +176,7 @@ func (p *Process) End(all bool) {
 	}
 	select {
 	case <-p.exited:
-	case <-time.After(grace):
+	case <-time.After(exitGrace):
 		all = true
 		p.Kill()
 		<-p.exited
@@ -187,11 +189,11 @@ func (p *Process) End(all bool) {
 // Kill ends the program at once, and does not wait.
 func (p *Process) Kill() { _ = p.cmd.Process.Kill() }
 
-// Cause is for a program whose output ended unasked. It ends all that is left of it, and says what happened.
+// Cause is for a program whose output ended unexpectedly. It ends all that is left of it, and says what happened.
 func (p *Process) Cause() error {
 	select {
 	case <-p.exited:
-	case <-time.After(grace):
+	case <-time.After(exitGrace):
 	}
 	p.End(true)
 	how := cmp.Or(p.err, errors.New("exit status 0"))

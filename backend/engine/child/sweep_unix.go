@@ -10,14 +10,14 @@ import (
 )
 
 // sweep kills the processes whose tag starts with the given one, and their descendants, which may
-// have cleared their environment. It goes round again, since one may have forked meanwhile.
+// have cleared their environment. It repeats until it finds none, since one may have forked meanwhile.
 func sweep(tag string) {
 	for range 100 {
-		doomed := tagged(tag)
-		if len(doomed) == 0 {
+		found := tagged(tag)
+		if len(found) == 0 {
 			return
 		}
-		kill(withDescendants(doomed))
+		kill(withDescendants(found))
 		time.Sleep(5 * time.Millisecond)
 	}
 }

@@ -91,7 +91,7 @@ func (p *project) scan(found func(entry)) {
 		for _, folder := range folders {
 			level = append(level, p.list(folder)...)
 		}
-		p.judge(level)
+		p.findIgnored(level)
 		folders = nil
 		for _, e := range level {
 			if e.isFile() && !p.ignored[e.path] && p.files[e.path] == nil {
@@ -121,7 +121,8 @@ func (p *project) top() entry {
 
 // list gives what the layer has in a folder and, if the folder hides a real one, what that holds.
 func (p *project) list(folder entry) []entry {
-	upper, realFolder := filepath.Join(p.upper, folder.path), filepath.Join(p.folder, folder.path)
+	upper := filepath.Join(p.upper, folder.path)
+	realFolder := filepath.Join(p.folder, folder.path)
 	kinds := map[string]kind{}
 	if folder.upper == directory {
 		folder.hidden = folder.hidden || isOpaque(upper)
@@ -161,8 +162,8 @@ func (p *project) readFolder(folder, shownAs string) []fs.DirEntry {
 	return items
 }
 
-// judge finds out which of the entries are ignored, unless that is known.
-func (p *project) judge(entries []entry) {
+// findIgnored finds out which of the entries are ignored, unless that is known.
+func (p *project) findIgnored(entries []entry) {
 	var all, added []string
 	consider := func(path string, e entry) {
 		if _, known := p.ignored[path]; known {
@@ -184,7 +185,8 @@ func (p *project) judge(entries []entry) {
 			consider(e.path+"/", e)
 		}
 	}
-	byProject, byProgram := p.rules.ofProject(all), p.rules.ofProgram(added)
+	byProject := p.rules.ofProject(all)
+	byProgram := p.rules.ofProgram(added)
 	for _, path := range all {
 		p.ignored[path] = byProject[path] || byProgram[path]
 	}

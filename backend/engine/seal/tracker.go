@@ -41,7 +41,7 @@ type file struct {
 func newTracker(v *View, plan Plan) *tracker {
 	t := &tracker{stop: make(chan struct{})}
 	t.result = sync.OnceValue(t.collect)
-	folders := slices.DeleteFunc(plan.projects(), func(folder string) bool { return !v.holds(folder) })
+	folders := slices.DeleteFunc(plan.projects(), func(folder string) bool { return !v.coversResolved(folder) })
 	// A project inside another is scanned by itself.
 	skipped := slices.Concat(folders, existingFolders(plan.Unkept))
 	for _, folder := range folders {
@@ -145,7 +145,7 @@ func (t *tracker) collect() (changes chat.ChangeSet) {
 	for _, p := range t.projects {
 		p.forgetNewlyIgnored()
 		changes.Omitted = append(changes.Omitted, p.unreadable...)
-		for _, f := range slices.SortedFunc(maps.Values(p.files), byWorth) {
+		for _, f := range slices.SortedFunc(maps.Values(p.files), byImportance) {
 			var err error
 			if p.written[f.Path] {
 				f.New, err = readVersion(p.upper, f.Path)
@@ -170,9 +170,9 @@ func (t *tracker) collect() (changes chat.ChangeSet) {
 	return changes
 }
 
-// byWorth puts first what should be kept when not all can be: changes to files that were there
+// byImportance puts first what should be kept when not all can be: changes to files that were there
 // before, and then the new files that are nearest to the top.
-func byWorth(a, b *file) int {
+func byImportance(a, b *file) int {
 	depth := func(f *file) int {
 		if f.Base.Exists {
 			return -1

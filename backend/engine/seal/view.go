@@ -71,13 +71,16 @@ func Check(host *child.Host, scratch string, plan Plan) string {
 }
 
 func (v *View) mount(scratch string, plan Plan) (err error) {
-	if v.launcher, err = v.host.TakeLauncher(); err != nil {
+	v.launcher, err = v.host.TakeLauncher()
+	if err != nil {
 		return err
 	}
-	if v.folder, err = os.MkdirTemp(scratch, folderPrefix); err != nil {
+	v.folder, err = os.MkdirTemp(scratch, folderPrefix)
+	if err != nil {
 		return err
 	}
-	working, home := Resolve(plan.Working), Resolve(v.host.Home())
+	working := Resolve(plan.Working)
+	home := Resolve(v.host.Home())
 	v.problem = "The project folder holds your home folder or the agent's sign-in, which must stay real."
 	var layers []launcher.Layer
 	for i, layer := range plan.layers(home) {
@@ -103,7 +106,7 @@ func (v *View) mount(scratch string, plan Plan) (err error) {
 			v.noteFailure(layers[i], working, "it has another file system mounted in it, or it or the data folder is on one that overlays don't support ("+failure+")")
 		}
 	}
-	if v.holds(working) {
+	if v.coversResolved(working) {
 		v.problem = ""
 	}
 	v.tracker = newTracker(v, plan)
@@ -157,10 +160,10 @@ func (v *View) Root() string {
 func (v *View) Resolve(path string) string { return resolveBeneath(v.Root(), path) }
 
 // Covers reports whether what the program writes to an absolute path stays in the view.
-func (v *View) Covers(path string) bool { return v.holds(v.Resolve(path)) }
+func (v *View) Covers(path string) bool { return v.coversResolved(v.Resolve(path)) }
 
-// holds is Covers for a path that has no link in it.
-func (v *View) holds(path string) bool { return v.upperPath(path) != "" }
+// coversResolved is Covers for a path that has no link in it.
+func (v *View) coversResolved(path string) bool { return v.upperPath(path) != "" }
 
 // upperPath is where a layer keeps what is written to a path. It is empty for a path outside the view.
 func (v *View) upperPath(path string) string {
@@ -188,7 +191,7 @@ func (v *View) Begin(earlier [][]chat.FileChange) (laid []bool, err error) {
 	}
 	for i, changes := range earlier {
 		// Outside the view, this would write the real files.
-		outside := slices.ContainsFunc(changes, func(change chat.FileChange) bool { return !v.holds(change.Folder) })
+		outside := slices.ContainsFunc(changes, func(change chat.FileChange) bool { return !v.coversResolved(change.Folder) })
 		laid[i] = !outside && v.git.Apply(v.Root(), changes) == nil
 	}
 	v.tracker.begin(refreshed)
@@ -214,7 +217,7 @@ func (v *View) Sync() {
 	}
 }
 
-// Changes is what the program has changed since Begin. The first call settles it, and it may come after Close.
+// Changes is what the program has changed since Begin. The first call fixes the result, and may come after Close.
 func (v *View) Changes() chat.ChangeSet {
 	if v.tracker == nil {
 		return chat.ChangeSet{}

@@ -12,7 +12,8 @@ func (r *reader) call(words []string, input string) {
 	if len(words) == 0 {
 		return
 	}
-	name, args := path.Base(words[0]), words[1:]
+	name := path.Base(words[0])
+	args := words[1:]
 	// A script of the project's may have any name.
 	standard := slices.Contains([]string{name, "/bin/" + name, "/usr/bin/" + name}, words[0])
 	if !standard {

@@ -164,7 +164,8 @@ func (r *reader) targetsOf(name string, args []string) (targets []string, known 
 		if len(words) < 2 || hasOption(args, "t", "--target-directory") {
 			return nil, false
 		}
-		sources, destination := words[:len(words)-1], words[len(words)-1]
+		sources := words[:len(words)-1]
+		destination := words[len(words)-1]
 		targets = []string{destination}
 		if info, err := os.Stat(r.setting.Root + r.absolute(destination)); err == nil && info.IsDir() {
 			targets = nil

@@ -28,7 +28,8 @@ func serve() {
 	socket := os.NewFile(controlDescriptor, "control")
 	// These go to the whole process group, and the program decides how it ends.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	requests, replies := gob.NewDecoder(socket), gob.NewEncoder(socket)
+	requests := gob.NewDecoder(socket)
+	replies := gob.NewEncoder(socket)
 	// This part is the same for every view, so a launcher that is started ahead has done it.
 	isolationFailure := isolate()
 	var mounted view
@@ -69,7 +70,8 @@ func start(program Program) (pid int, err error) {
 		defer close(done)
 		// Capabilities belong to a thread. This one stays locked, and so is never used again.
 		runtime.LockOSThread()
-		if err = withholdCapabilities(); err != nil {
+		err = withholdCapabilities()
+		if err != nil {
 			err = fmt.Errorf("drop capabilities: %w", err)
 			return
 		}
@@ -89,7 +91,8 @@ func withholdCapabilities() error {
 		return err
 	}
 	// Emptying the inheritable set empties the ambient one too.
-	sets[0].Inheritable, sets[1].Inheritable = 0, 0
+	sets[0].Inheritable = 0
+	sets[1].Inheritable = 0
 	return errors.Join(unix.Capset(&header, &sets[0]), unix.Prctl(unix.PR_CAPBSET_DROP, unix.CAP_SYS_ADMIN, 0, 0, 0))
 }
 
