@@ -17,7 +17,8 @@ func TestPictureIsPricedAtTheSizeThatTheCLISends(t *testing.T) {
 	r := newRig(t)
 	for _, size := range []image.Point{{1920, 1080}, {2880, 1800}, {1170, 5000}, {2400, 2400}, {1990, 1950}} {
 		r.id = r.newSession("claude").ID
-		picture, prompt := sample.PNG(size.X, size.Y), fmt.Sprint("Look at ", size)
+		picture := sample.PNG(size.X, size.Y)
+		prompt := fmt.Sprint("Look at ", size)
 		r.turn(prompt, r.attach("screen.png", picture))
 		block := gjson.Get(r.request(prompt).Body, `messages.0.content.#(type=="image")`)
 		data, err := base64.StdEncoding.DecodeString(block.Get("source.data").Str)

@@ -32,10 +32,12 @@ func (r *rig) billSince(count int) (usd float64) {
 // askWithinCap runs an aside, which may fail, and checks its bill against the cap and against the cost that it shows.
 func (r *rig) askWithinCap(question chat.SideQuestion) (rows []chat.Message, err error) {
 	r.t.Helper()
-	before, limit := len(r.Model.Requests()), r.Feed.Settings().AsideCostCapUSD+question.AcceptedUSD
+	before := len(r.Model.Requests())
+	limit := r.Feed.Settings().AsideCostCapUSD + question.AcceptedUSD
 	err = r.Asides.Ask(question)
 	rows = r.aside(question.Text)
-	bill, report := r.billSince(before), rows[0].Aside
+	bill := r.billSince(before)
+	report := rows[0].Aside
 	r.t.Logf("the bill is %.3f times the cap; %.3f times the bill is shown; estimated: %v", bill/limit, *report.CostUSD/bill, report.Estimated)
 	if bill > 1.1*limit {
 		for _, request := range r.Model.Requests()[before:] {

@@ -198,7 +198,11 @@ func (r *rig) execute(input, path string, args ...string) (out, said string, cod
 	r.t.Helper()
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(r.t.Context(), path, args...)
-	command.Env, command.Dir, command.Stdin, command.Stdout, command.Stderr = r.Environ, r.Project, strings.NewReader(input), &stdout, &stderr
+	command.Env = r.Environ
+	command.Dir = r.Project
+	command.Stdin = strings.NewReader(input)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		r.t.Fatalf("%v (`make test` builds and installs the programs)", err)
 	}

@@ -176,10 +176,21 @@ func TestAsideOverCapWritesNothing(t *testing.T) {
 	r := newRig(t)
 	log := filepath.Join(r.Root, "starts")
 	r.wrapCLI(`echo "$@" >> ` + log)
+	starts := func() string {
+		data, err := os.ReadFile(log)
+		must(t, err)
+		return string(data)
+	}
 	r.turn("Start " + filler(120_000))
 	r.age(time.Hour)
-	rows, requests := len(r.rows()), len(r.Model.Requests())
+	rows := len(r.rows())
+	requests := len(r.Model.Requests())
+	// Forks that wait under a higher cap, before and after, prove that the low one was seen and had time to act.
+	r.setCap(5)
 	r.intend(true)
+	r.until("a fork under the first cap", func() bool { return strings.Contains(starts(), "--max-budget-usd 5") })
+	r.setCap(0.5)
+	r.until("the waiting fork to be dropped", func() bool { return len(r.forks()) == 0 })
 
 	refusal := wantRefusal(t, r.Asides.Ask(r.question("why")))
 	estimate := r.estimate("why")
@@ -187,10 +198,13 @@ func TestAsideOverCapWritesNothing(t *testing.T) {
 		"This aside would cost about "+chat.Dollars(*estimate.USD)+" just to re-read this conversation, which is over your $0.50 aside cost cap.")
 	wantEqual(t, "setting", refusal.Setting, "asideCostCapUsd")
 	wantEqual(t, "over the cap", estimate.OverCap, true)
+	r.setCap(6)
+	r.until("a fork under the last cap", func() bool { return strings.Contains(starts(), "--max-budget-usd 6") })
 	wantEqual(t, "rows", len(r.rows()), rows)
 	wantEqual(t, "requests", len(r.Model.Requests()), requests)
-	starts, _ := os.ReadFile(log)
-	wantOut(t, string(starts), "--fork-session")
+	wantOut(t, starts(), "--max-budget-usd 0.5")
+	r.intend(false)
+	r.setCap(0.5)
 
 	wantIn(t, refusal.Offer.Label, "Ask Sonnet 5.6 for about $0.3")
 	must(t, r.Asides.Ask(chat.SideQuestion{SessionID: r.id, Text: "cheaper", Model: refusal.Offer.Model}))

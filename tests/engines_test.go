@@ -169,7 +169,11 @@ func TestEngineAsksBeforeItActs(t *testing.T) {
 func TestEngineTakesAttachmentsAndPeersButNoAside(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *rig, a agent) {
 		refuse := func() {
-			rows, running := len(r.rows()), len(r.processes(""))
+			rows := len(r.rows())
+			running := len(r.processes(""))
+			// A fork is started ahead only for a question that has an estimate.
+			_, err := r.Asides.Estimate(r.question(""))
+			wantRefusal(t, err, "don't support asides")
 			r.intend(true)
 			refusal := wantRefusal(t, r.Asides.Ask(r.question("why?")))
 			wantEqual(t, "the refusal", refusal.Message, a.name+" sessions don't support asides — send a regular message instead.")

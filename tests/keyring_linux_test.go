@@ -30,7 +30,8 @@ func startKeyring(t *testing.T, r *rig) {
 	socket := filepath.Join(home, "bus")
 	start := func(input, name string, args ...string) *bufio.Reader {
 		daemon := exec.Command(name, args...)
-		daemon.Env, daemon.Stdin = []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "DBUS_SESSION_BUS_ADDRESS=unix:path=" + socket}, strings.NewReader(input)
+		daemon.Env = []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "DBUS_SESSION_BUS_ADDRESS=unix:path=" + socket}
+		daemon.Stdin = strings.NewReader(input)
 		out, err := daemon.StdoutPipe()
 		must(t, err)
 		must(t, daemon.Start())

@@ -46,7 +46,8 @@ func (c *terminal) command(args ...string) *exec.Cmd {
 		how = "--session-id"
 	}
 	cmd := exec.Command(sandbox.Claude(), append([]string{how, c.id, "--allowedTools=Bash,Edit,Agent"}, args...)...)
-	cmd.Dir, cmd.Env = c.folder, append([]string{"TERM=xterm"}, c.r.Environ...)
+	cmd.Dir = c.folder
+	cmd.Env = append([]string{"TERM=xterm"}, c.r.Environ...)
 	return cmd
 }
 
@@ -139,7 +140,8 @@ func (c *terminal) interactive(args ...string) *keyboard {
 	k.quit = func() {
 		if cmd.ProcessState == nil {
 			_ = cmd.Process.Signal(syscall.SIGTERM)
-			_, _ = cmd.Wait(), screen.Close()
+			_ = cmd.Wait()
+			_ = screen.Close()
 		}
 	}
 	c.r.t.Cleanup(k.quit)

@@ -41,7 +41,8 @@ func (r *rig) vendor(id string) account.Vendor {
 // point sets a vendor's endpoint, lets the key in the environment follow, and gives it a model if it has none.
 func (r *rig) point(id, endpoint, key string) error {
 	settings := r.vendor(id).VendorSettings
-	if settings.Endpoint = endpoint; len(settings.Models) == 0 {
+	settings.Endpoint = endpoint
+	if len(settings.Models) == 0 {
 		settings.Models = []provider.Model{{ID: "own/model"}}
 	}
 	if err := r.Accounts.SaveVendor(id, settings, key); err != nil {
@@ -53,7 +54,8 @@ func (r *rig) point(id, endpoint, key string) error {
 // moveTo makes the rig's session one on a vendor, and its model that vendor's server. It returns Anthropic's.
 func (r *rig) moveTo(id string) (anthropic *model.Server) {
 	r.t.Helper()
-	anthropic, r.Model = r.Model, model.New()
+	anthropic = r.Model
+	r.Model = model.New()
 	must(r.t, r.point(id, r.serve(http.StripPrefix("/anthropic", r.Model))+"/anthropic/", ""))
 	r.id = r.newSession(id).ID
 	return anthropic
@@ -102,7 +104,10 @@ func (r *rig) wantKept() {
 // printEnvironment has the agent show its model all of its variables, now and whenever it is told to print.
 func (r *rig) printEnvironment() {
 	r.t.Helper()
-	r.Feed.Track(r.id, func(s *chat.Session) { s.PermissionMode, s.Grants.Rules = "default", []string{"Bash(env)"} })
+	r.Feed.Track(r.id, func(s *chat.Session) {
+		s.PermissionMode = "default"
+		s.Grants.Rules = []string{"Bash(env)"}
+	})
 	r.Model.On("Print", model.Call("Bash", "command", "env"), model.Say("Printed."))
 	r.turn("Print the environment")
 	wantIn(r.t, r.request("Print").Body, "HOME="+r.Home)
@@ -197,7 +202,8 @@ func TestProvidersSayWhatTheyLack(t *testing.T) {
 	r := onDeepSeek(t)
 	problems := map[string]string{}
 	for _, p := range r.Accounts.Providers() {
-		if problems[p.ID] = ""; p.Problem != nil {
+		problems[p.ID] = ""
+		if p.Problem != nil {
 			problems[p.ID] = p.Problem.Message
 		}
 	}
