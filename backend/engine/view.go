@@ -17,7 +17,7 @@ type View interface {
 
 // One of these follows a fork's note. They are about as long as each other, so an estimate can count either.
 const (
-	SealedNote   = "\nYou work in a private copy of the project, so you may try things. The user gets your edits as a diff, and may apply them."
+	SealedNote   = "\nYou work in a private copy of the project, so you may try things. The user gets your edits as a diff. ps lists only your own processes."
 	UnsealedNote = "\nYou share the project's real files with the main conversation, so the user is asked before any call that may write."
 )
 

@@ -2,15 +2,19 @@ package git
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // Ignored reports which of some paths a repository ignores. A tracked file never is. The paths are
 // relative to the top, and a folder's ends with a slash. If git can't tell, nothing is ignored.
 func (g Git) Ignored(top string, paths []string) map[string]bool {
-	return g.checkIgnore(top, paths, "check-ignore")
+	// Git compares each path with every tracked file, so only those that match a rule are looked up there.
+	matching := g.checkIgnore(top, paths, "check-ignore", "--no-index")
+	return g.checkIgnore(top, slices.Collect(maps.Keys(matching)), "check-ignore")
 }
 
 // IgnoredByFiles is Ignored for any folder. Of what is in the folder it reads only the .gitignore
@@ -39,7 +43,9 @@ func (g Git) checkIgnore(folder string, paths []string, args ...string) map[stri
 	output, _, _ := g.run(folder, []byte(input), append(args, "-z", "--stdin")...)
 	ignored := map[string]bool{}
 	for path := range strings.SplitSeq(string(output), "\x00") {
-		ignored[strings.TrimPrefix(path, prefix)] = true
+		if path != "" {
+			ignored[strings.TrimPrefix(path, prefix)] = true
+		}
 	}
 	return ignored
 }

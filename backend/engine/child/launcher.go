@@ -2,8 +2,10 @@ package child
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/asides-app/asides/backend/engine/seal/launcher"
@@ -21,7 +23,28 @@ func (h *Host) TakeLauncher() (*Launcher, error) {
 	if waiting := h.spare.take(); waiting != nil {
 		return waiting, nil
 	}
+	if known := h.spare.failure.Load(); known != nil && time.Since(known.at) < failureMemory {
+		return nil, known.err
+	}
 	return h.startLauncher()
+}
+
+// launcherFailure is why a launcher could mount nothing. Where AppArmor is the reason, each one would
+// fail in the same way, and hold up its fork meanwhile.
+type launcherFailure struct {
+	err error
+	at  time.Time
+}
+
+const failureMemory = 10 * time.Minute
+
+// Mount is Control.Mount, and remembers a failure.
+func (l *Launcher) Mount(mounts launcher.Mounts) ([]string, error) {
+	failures, err := l.Control.Mount(mounts)
+	if err != nil && !errors.Is(err, launcher.ErrEnded) {
+		l.host.spare.failure.Store(&launcherFailure{err, time.Now()})
+	}
+	return failures, err
 }
 
 func (h *Host) startLauncher() (*Launcher, error) {
@@ -70,6 +93,8 @@ func (l *Launcher) Close() {
 // spareLauncher is a launcher that is started ahead. The app's binary takes about 50 ms to load the
 // window's libraries, which a question should not wait for.
 type spareLauncher struct {
+	failure atomic.Pointer[launcherFailure]
+
 	mu      sync.Mutex
 	waiting *Launcher
 	// timer starts the launcher, and later ends it.

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,7 +21,8 @@ var stateFolders = []string{"projects", "plans", "tasks", "teams", "agent-memory
 func (e *Engine) viewPlan(launch engine.Launch, memory string) seal.Plan {
 	folders := slices.Concat(projectFolders(launch), launch.Grants.Folders, e.extraFolders(launch))
 	return seal.Plan{
-		Working: launch.Folder, Folders: folders, Config: e.configFolder(), Unkept: []string{memory},
+		Working: launch.Folder, Folders: folders, Config: e.configFolder(),
+		Unkept:   append(e.inTempFolders(ownTempFolder), memory),
 		Private:  slices.Concat(e.configParts(), e.inTempFolders(ownTempFolder), []string{memory}),
 		ReadOnly: e.instructionsFor(folders...),
 		Emptied:  e.inTempFolders(socketFolder),
@@ -89,11 +89,25 @@ func (f *fork) seal(plan engine.ForkPlan, how *invocation) {
 
 // startedUp follows a fork's start-up.
 func (f *fork) startedUp() {
-	// The main agent's ListAgents reads this file. In a view, the fork has written a private one.
-	_ = os.Remove(filepath.Join(f.engine.configFolder(), "sessions", strconv.Itoa(f.child.PID())+".json"))
+	f.unregister()
 	if f.view.Root() != "" {
 		// Another fork is likely. Its launcher starts once this one's question is out of the way.
-		f.engine.Host.ExpectLauncher(300*time.Millisecond, 3*time.Minute)
+		f.engine.Host.ExpectLauncher(100*time.Millisecond, 3*time.Minute)
+	}
+}
+
+// unregister deletes the file by which the main agent's ListAgents would find the fork, unless the
+// fork wrote it in its view. The file is named after a process, which may be the child of the one started.
+func (f *fork) unregister() {
+	registry := filepath.Join(f.engine.configFolder(), "sessions")
+	if f.view.Covers(registry) {
+		return
+	}
+	for _, path := range glob(registry, "*.json") {
+		about, _ := os.ReadFile(path) // It goes when its CLI ends.
+		if gjson.GetBytes(about, "sessionId").Str == f.throwAway {
+			_ = os.Remove(path)
+		}
 	}
 }
 

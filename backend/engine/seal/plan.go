@@ -39,9 +39,9 @@ func (p Plan) projects() []string {
 	return slices.Compact(folders)
 }
 
-// layers decides what to mount. No layer shows a folder that holds the home or the config folder:
+// layers decides what to mount, leaving out the refused folders. No layer shows a folder that holds the home or the config folder:
 // tokens of all kinds are refreshed there.
-func (p Plan) layers(home string) []launcher.Layer {
+func (p Plan) layers(home string, refused map[string]string) []launcher.Layer {
 	projects := p.projects()
 	wanted := slices.Concat(projects, p.Private)
 	for _, project := range projects {
@@ -51,7 +51,7 @@ func (p Plan) layers(home string) []launcher.Layer {
 	}
 	config := Resolve(p.Config)
 	wanted = slices.DeleteFunc(existingFolders(wanted), func(folder string) bool {
-		return Contains(folder, home) || Contains(folder, config)
+		return Contains(folder, home) || Contains(folder, config) || refused[folder] != ""
 	})
 	// A folder sorts ahead of all that is in it.
 	slices.Sort(wanted)

@@ -4,6 +4,8 @@
 package seal
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +13,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -78,49 +79,60 @@ func (v *View) mount(scratch string, plan Plan) (err error) {
 		return err
 	}
 	working, home := Resolve(plan.Working), Resolve(v.host.Home())
-	v.problem = "The project folder holds your home folder or the agent's sign-in, which must stay real."
-	var layers []launcher.Layer
-	for i, layer := range plan.layers(home) {
-		if !canCopy(layer.Folder) {
-			v.noteFailure(layer, working, "it belongs to another user or group")
-			continue
-		}
-		layer.Upper = filepath.Join(v.folder, strconv.Itoa(i))
-		layer.Work = layer.Upper + ".work"
-		if err := makeLayerFolders(layer); err != nil {
+	// A folder that can't be covered may hold others that can, and they get their turn in the next round.
+	refused := map[string]string{}
+	for before := -1; len(refused) > before; {
+		before = len(refused)
+		if err := v.mountRound(plan, home, refused); err != nil {
 			return err
 		}
-		layers = append(layers, layer)
 	}
-	failures, err := v.launcher.Mount(launcher.Mounts{Layers: layers, ReadOnly: plan.readOnlyPaths(home, layers), Emptied: plan.Emptied})
-	if err != nil {
-		return err
-	}
-	for i, failure := range failures {
-		if failure == "" {
-			v.layers = append(v.layers, layers[i])
-		} else {
-			v.noteFailure(layers[i], working, "it has another file system mounted in it, or it or the data folder is on one that overlays don't support ("+failure+")")
-		}
-	}
-	if v.holds(working) {
-		v.problem = ""
+	if !v.holds(working) {
+		v.problem = cmp.Or(refused[working], "The project folder holds your home folder or the agent's sign-in, which must stay real.")
 	}
 	v.tracker = newTracker(v, plan)
 	return nil
 }
 
-func (v *View) noteFailure(layer launcher.Layer, working, reason string) {
-	if anyContains(layer.Parts, working) {
-		v.problem = fmt.Sprintf("%s can't be copied privately: %s.", layer.Folder, reason)
+// mountRound mounts the layers that are still missing. It adds the folders that it can't cover to refused, with the reason.
+func (v *View) mountRound(plan Plan, home string, refused map[string]string) error {
+	refuse := func(layer launcher.Layer, reason string) {
+		for _, part := range layer.Parts {
+			refused[part] = "The project folder can't be copied privately: " + reason + "."
+		}
 	}
+	var layers []launcher.Layer
+	for _, layer := range plan.layers(home, refused) {
+		switch {
+		case v.holds(layer.Parts[0]):
+		case !canCopy(layer.Folder):
+			refuse(layer, "it belongs to another user or group")
+		default:
+			if err := makeLayerFolders(&layer, v.folder); err != nil {
+				return err
+			}
+			layers = append(layers, layer)
+		}
+	}
+	readOnly := plan.readOnlyPaths(home, slices.Concat(v.layers, layers))
+	failures, err := v.launcher.Mount(launcher.Mounts{Layers: layers, ReadOnly: readOnly, Emptied: plan.Emptied})
+	for i, failure := range failures {
+		if failure == "" {
+			v.layers = append(v.layers, layers[i])
+		} else {
+			refuse(layers[i], "it has another file system mounted in it, or it or the data folder is on one that overlays don't support ("+failure+")")
+		}
+	}
+	return err
 }
 
-func makeLayerFolders(layer launcher.Layer) error {
+func makeLayerFolders(layer *launcher.Layer, parent string) error {
 	info, err := os.Stat(layer.Folder)
 	if err != nil {
 		return err
 	}
+	layer.Upper = filepath.Join(parent, rand.Text())
+	layer.Work = layer.Upper + ".work"
 	// The view's top folder has the mode of the upper one.
 	return errors.Join(os.Mkdir(layer.Work, 0o700), os.Mkdir(layer.Upper, 0o700), os.Chmod(layer.Upper, info.Mode().Perm()))
 }

@@ -288,7 +288,7 @@ func TestLayersOfAKilledAppAreRemoved(t *testing.T) {
 }
 
 func TestFolderWithAMountInItIsNotCovered(t *testing.T) {
-	m := newMachine(t, `mkdir mounted`)
+	m := newMachine(t, `mkdir mounted beside`)
 	if err := unix.Mount("tmpfs", m.project+"/mounted", "tmpfs", 0, ""); err != nil {
 		t.Skip("only root can mount: ", err)
 	}
@@ -299,4 +299,8 @@ func TestFolderWithAMountInItIsNotCovered(t *testing.T) {
 		t.Errorf("the problem is %q", m.view.Problem())
 	}
 	want(t, "the mounted file", m.inside(`cat mounted/file`), "there")
+	m.open(Plan{Working: m.project + "/beside", Folders: []string{m.project}})
+	want(t, "the problem in a folder beside the mount", m.view.Problem(), "")
+	m.inside(`touch made`)
+	want(t, "the real folder", m.outside(`ls beside`), "")
 }

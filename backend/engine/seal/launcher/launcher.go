@@ -6,7 +6,6 @@ package launcher
 import (
 	"encoding/gob"
 	"errors"
-	"io"
 	"os"
 	"sync"
 )
@@ -54,6 +53,9 @@ type reply struct {
 	LayerFailures []string
 }
 
+// ErrEnded is the error of every call once the launcher has gone.
+var ErrEnded = errors.New("the launcher has ended")
+
 // Control is the app's line to a launcher. The launcher ends when it closes.
 type Control struct {
 	socket *os.File
@@ -72,17 +74,14 @@ func (c *Control) call(asked request) (reply, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var answer reply
-	if err := c.requests.Encode(asked); err != nil {
-		return answer, err
-	}
-	err := c.replies.Decode(&answer)
-	if errors.Is(err, io.EOF) {
-		return answer, errors.New("the launcher has ended")
+	// Either fails only if the socket has closed.
+	if c.requests.Encode(asked) != nil || c.replies.Decode(&answer) != nil {
+		return answer, ErrEnded
 	}
 	if answer.Failure != "" {
 		return answer, errors.New(answer.Failure)
 	}
-	return answer, err
+	return answer, nil
 }
 
 // Mount makes the view. It returns why each layer could not be mounted, or "" for one that was.
