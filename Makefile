@@ -72,7 +72,7 @@ test: lint vet-others check-bindings test-go test-ui
 bench: bench-window bench-go
 
 bench-go: build $(CLI)
-	go test -tags bench -run '^$$' -bench OwnCode -benchtime 1x ./tests
+	go test -tags bench -run '^$$' -bench 'OwnCode|Seal' -benchtime 1x ./tests
 	go test -tags bench -run '^$$' -bench 'Control|Vendor' -benchtime 40x ./tests
 
 vet-others: $(PAGE)

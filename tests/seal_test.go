@@ -261,3 +261,15 @@ func TestDoctorSaysWhetherThereIsASeal(t *testing.T) {
 	unsealed(r)
 	wantIn(t, r.asides(0, "", "doctor"), "--    Seal", "asks before it writes. ASIDES_NO_SEAL is set.")
 }
+
+func TestAsideInAWorktreeCoversItAndItsProject(t *testing.T) {
+	r := sealedRig(t, `echo one > file`)
+	r.Model.On("branch off", model.Call("EnterWorktree", "name", "side"), model.Say("Entered."))
+	r.turn("branch off")
+	before := r.shell(snapshot)
+	question := r.askToCall("try it", bash("echo two > file; git commit -qam second; touch ../../../beside"))
+	wantEqual(t, "the project", r.shell(snapshot), before)
+	wantEqual(t, "the changes", r.changedFiles(question), ".claude/worktrees/side/file beside")
+	must(t, r.Asides.ApplyChanges(question.ID))
+	wantEqual(t, "the files", r.shell("cat file .claude/worktrees/side/file"), "one\ntwo")
+}
