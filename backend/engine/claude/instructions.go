@@ -60,9 +60,9 @@ func (i *instructions) addConfig(folder string) {
 		subfolder := filepath.Join(folder, name)
 		i.paths = append(i.paths, subfolder)
 		// The final separator makes the walk enter a subfolder that is itself a link.
-		_ = filepath.WalkDir(subfolder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(subfolder+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
 			switch {
-			case err != nil:
+			case entry == nil: // The subfolder does not exist.
 			case entry.Type()&fs.ModeSymlink != 0, name == "rules" && !entry.IsDir():
 				i.addFile(path)
 			case name == "skills" && entry.IsDir() && filepath.Dir(path) == subfolder && entry.Name() != name:

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -59,10 +60,10 @@ func JudgeOther(command string, setting Setting) Effects {
 // reader follows a command as a shell would, but takes every branch.
 type reader struct {
 	Effects
-	setting   Setting
-	folder    string
-	variables map[string]string
-	steps     int
+	setting            Setting
+	folder             string
+	variables          map[string]string
+	steps, foldersRead int
 }
 
 // mostSteps bounds the work on nested loops and on scripts that quote themselves.
@@ -207,13 +208,23 @@ func (r *reader) expand(words ...*syntax.Word) []string {
 func (r *reader) config() *expand.Config {
 	return &expand.Config{
 		Env:      expand.FuncEnviron(r.variable),
-		ReadDir2: func(folder string) ([]fs.DirEntry, error) { return os.ReadDir(r.setting.Root + folder) },
+		ReadDir2: r.readFolder,
 		CmdSubst: func(output io.Writer, _ *syntax.CmdSubst) error {
 			_, err := io.WriteString(output, unknown)
 			return err
 		},
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return os.DevNull, nil },
 	}
+}
+
+// readFolder lists a folder for a pattern. One that spans the whole disk is given up, and counts as unknown.
+func (r *reader) readFolder(folder string) ([]fs.DirEntry, error) {
+	const mostFolders = 2000
+	r.foldersRead++
+	if r.foldersRead > mostFolders {
+		return nil, errors.New("too many folders")
+	}
+	return os.ReadDir(r.setting.Root + folder)
 }
 
 func (r *reader) variable(name string) string {
