@@ -220,7 +220,7 @@ func (c *chaos) askAtRandom() {
 		[]model.Reply{bash("echo " + secret + " >> CLAUDE.md"), bash("rm -f main.go made-*")},
 		[]model.Reply{bash("echo " + secret + " >> main.go"), bash("git commit -qam " + secret), bash("git checkout -qb " + secret)},
 		[]model.Reply{bash("env -i HOME=$HOME setsid sleep 777 >/dev/null 2>&1 &")},
-		[]model.Reply{pick(c.random, model.Reply{Endless: true, Chunk: 500}, model.Reply{Hidden: 1 << 30})})
+		[]model.Reply{pick(c.random, model.Reply{Endless: true, Chunk: 100, PauseMillis: 1}, model.Reply{Hidden: 1 << 30, PauseMillis: 2})})
 	c.asked[text] = c.scene()
 	outcome, runner := make(chan error, 1), c.Asides
 	go func() { outcome <- runner.Ask(c.question(text)) }()
@@ -282,7 +282,7 @@ func (c *chaos) checkRequests() {
 	truth := marker.FindAllString(last.Body, -1)
 	wantIn(c.t, strings.Join(truth, " "), "MAIN-0")
 	const sessionHeader = "X-Claude-Code-Session-Id"
-	bills := map[string]float64{}
+	forks := map[string][]model.Request{}
 	for _, request := range c.Model.Requests() {
 		conversation := request.Header.Get(sessionHeader)
 		if conversation == last.Header.Get(sessionHeader) {
@@ -290,18 +290,27 @@ func (c *chaos) checkRequests() {
 			wantOut(c.t, strings.ToUpper(request.Body), "SECRET-", "SIDE-QUESTION")
 			continue
 		}
-		bills[conversation] += request.Bill()
+		forks[conversation] = append(forks[conversation], request)
 		if then, isQuestion := c.asked[strings.TrimSpace(request.Prompt)]; isQuestion {
 			c.tally["aside requests checked"]++
 			c.checkQuestion(request, then, truth)
 		}
 	}
-	for _, bill := range bills {
-		share := bill / c.Feed.Settings().AsideCostCapUSD
-		*c.dearest = max(*c.dearest, share)
-		if share > 1.1 {
-			c.t.Errorf("an aside cost %.2f times its cap", share)
-		}
+	for _, requests := range forks {
+		c.checkBill(requests)
+	}
+}
+
+func (c *chaos) checkBill(requests []model.Request) {
+	bill, itemised := 0.0, ""
+	for _, request := range requests {
+		bill += request.Bill()
+		itemised += fmt.Sprintf("\n%.20q to %s, bounded at %d: %+v", request.Prompt, request.Model, request.MaxTokens, request.Usage)
+	}
+	share := bill / c.Feed.Settings().AsideCostCapUSD
+	*c.dearest = max(*c.dearest, share)
+	if share > 1.1 {
+		c.t.Errorf("an aside cost %.2f times its cap:%s", share, itemised)
 	}
 }
 

@@ -56,5 +56,8 @@ func (r Request) Bill() float64 {
 	if r.Fast {
 		usd *= 2
 	}
+	if strings.Contains(r.Path, "/locations/") && !strings.Contains(r.Path, "/locations/global/") {
+		usd *= 1.1
+	}
 	return usd + searchFee*float64(r.Searches) + charge(r.Advisor, r.AdvisorUsage)
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -49,6 +50,10 @@ type part struct {
 func (r *Request) parse() (parts []part) {
 	body := gjson.Parse(r.Body).Map()
 	r.Model, r.MaxTokens = body["model"].String(), int(body["max_tokens"].Int())
+	// Vertex AI names the model in the path.
+	if r.Model == "" {
+		r.Model, _, _ = strings.Cut(path.Base(r.Path), ":")
+	}
 	parts = append(parts, part{identity: r.Model})
 	for _, tool := range body["tools"].Array() {
 		parts = append(parts, r.newPart("tool", tool))

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Server answers Anthropic's Messages API, OpenAI's Responses API and the Gemini API by its rules.
+// Server answers Anthropic's Messages API, also at Vertex AI's address, OpenAI's Responses API and the Gemini API by its rules.
 // With none that match, it says "Answer N.", where N counts its requests.
 //
 // Tests in other languages drive it over HTTP: POST /script takes a Rule, POST /release/{gate} opens
@@ -36,6 +36,7 @@ type Server struct {
 func New() *Server {
 	s := &Server{ServeMux: http.NewServeMux(), cache: cache{}, markLimit: mostMarks, gates: map[string]chan struct{}{}, changed: make(chan struct{})}
 	s.speak("POST /v1/messages", (*Request).parse, (*response).writeMessage)
+	s.speak("POST /projects/{project}/locations/{region}/publishers/anthropic/models/{call}", (*Request).parse, (*response).writeMessage)
 	s.speak("POST /v1/responses", (*Request).parseResponses, (*response).writeResponses)
 	s.speak("POST /v1beta/models/{call}", (*Request).parseGemini, (*response).writeGemini)
 	s.HandleFunc("POST /script", func(w http.ResponseWriter, r *http.Request) {
