@@ -3,8 +3,9 @@ package tests
 import (
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/asides-app/asides/backend/attach"
 	"github.com/asides-app/asides/backend/chat"
@@ -80,7 +81,7 @@ func TestRestoredHistorySurvivesAStoppedFirstTurn(t *testing.T) {
 		}
 		r.until("the server to end", func() bool {
 			for pid := range r.processes("sleep 613") {
-				_ = syscall.Kill(int(pid), syscall.SIGTERM)
+				_ = (&process.Process{Pid: pid}).Terminate()
 			}
 			return len(r.processes("sleep 613")) == 0
 		})
@@ -131,16 +132,6 @@ func (r *rig) rowOnceCaughtUp(text string) chat.Message {
 	r.t.Helper()
 	must(r.t, r.Sessions.CatchUp(r.id))
 	return r.rowWith(text)
-}
-
-// fillDisk makes every write of this process to a file fail, until free is called.
-func fillDisk(t *testing.T) (free func()) {
-	var limit syscall.Rlimit
-	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
-	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 0, Max: limit.Max}))
-	free = func() { must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }
-	t.Cleanup(free)
-	return free
 }
 
 func TestWhatAFullDiskRefusedIsStoredOnceThereIsRoom(t *testing.T) {
