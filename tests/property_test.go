@@ -197,7 +197,7 @@ func (c *chaos) script(prompt, answer string, own ...[]model.Reply) (gated bool)
 		replies[0].Gate, c.gates, gated = prompt, append(c.gates, prompt), true
 	case 5:
 	default:
-		replies = append(own[roll-6], model.Say(answer))
+		replies = slices.Concat(own[roll-6], replies)
 	}
 	c.Model.On(prompt, replies...)
 	return gated
