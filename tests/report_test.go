@@ -56,11 +56,20 @@ func TestCrashReportsAreOptInAndCarryNothingOfTheUsers(t *testing.T) {
 	set(map[string]any{"crashReportsEnabled": false})
 	trouble()
 
+	// Reports go in order, so once this one has arrived, any that was wrongly sent has too.
+	set(map[string]any{"crashReportsEnabled": true})
+	fault.Note("send the last report", io.EOF)
+	r.until("the last report", func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return strings.Contains(strings.Join(reports, "\n"), "could not send the last report")
+	})
+
 	fault.CloseLog()
 	log, err := os.ReadFile(fault.LogPath(r.Data))
 	must(t, err)
 	host, _ := os.Hostname()
-	wantEqual(t, "reports", len(reports), 2)
+	wantEqual(t, "reports", len(reports), 3)
 	for _, text := range []string{strings.Join(reports, "\n"), string(log)} {
 		wantIn(t, text, "could not start an agent", "exit status 7", "panic with string", "deliver")
 		wantOut(t, text, "PRIVATE", r.Root, sandbox.Repository(), `"`+host+`"`, "refuse")
