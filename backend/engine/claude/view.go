@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/asides-app/asides/backend/engine"
+	"github.com/asides-app/asides/backend/engine/claude/history"
 	"github.com/asides-app/asides/backend/engine/seal"
 )
 
@@ -103,9 +104,9 @@ func (f *fork) unregister() {
 	if f.view.Covers(registry) {
 		return
 	}
-	for _, path := range glob(registry, "*.json") {
+	for _, path := range history.Glob(registry, "*.json") {
 		about, _ := os.ReadFile(path) // It goes when its CLI ends.
-		if gjson.GetBytes(about, "sessionId").Str == f.throwAway {
+		if gjson.GetBytes(about, "sessionId").Str == f.throwAwayID {
 			_ = os.Remove(path)
 		}
 	}
