@@ -172,7 +172,7 @@ func TestUnsealedAsideAsksBeforeAnyWriteInEveryMode(t *testing.T) {
 		for _, prompt := range prompts {
 			wantIn(t, prompt.Reason, "the main agent will see the result")
 		}
-		wantEqual(t, "a denied call in "+mode, r.aside("write in " + mode)[0].Aside.Steps[0].State, chat.Denied)
+		wantEqual(t, "a denied call in "+mode, r.steps(r.aside("write in " + mode)[0])[0].State, chat.Denied)
 		wantEqual(t, "the project after "+mode, r.shell("ls -A"), "")
 	}
 	r.askAndAnswer("remove", chat.AllowOnce, bash("rm -f a"))
