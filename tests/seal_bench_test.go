@@ -21,12 +21,12 @@ func BenchmarkSeal(b *testing.B) {
 			samples := map[string][]time.Duration{}
 			for round := range 21 {
 				for kind, r := range rigs {
-					r.Asides.Intend(r.id, intends)
+					r.intend(intends)
 					time.Sleep(time.Second) // The user types.
 					text, start := fmt.Sprintf("Why %d?", round), time.Now()
 					r.ask(text)
 					samples[kind] = append(samples[kind], r.request(text).At.Sub(start))
-					r.Asides.Intend(r.id, false)
+					r.intend(false)
 					r.Model.Drain()
 				}
 			}
