@@ -155,7 +155,7 @@ func TestDenyRulesMatchAFolderWithAnAwkwardName(t *testing.T) {
 	r.restart()
 	r.Model.On("remember", model.Call("Write", "file_path", filepath.Join(r.session().Context.Setup.MemoryFolder, "a.md"), "content", "a"), model.Say("Over."))
 	r.turn("remember this")
-	wantIn(t, r.row("the call", func(row chat.Message) bool { return row.Tool != nil }).Tool.Output, "denied")
+	wantIn(t, r.row("the call", func(row chat.Message) bool { return row.Tool != nil && !row.IsStep() }).Tool.Output, "denied")
 }
 
 func TestUnsealedAsideAsksBeforeAnyWriteInEveryMode(t *testing.T) {
@@ -205,7 +205,7 @@ func TestMainAgentCannotListAnAside(t *testing.T) {
 		list := func(text string) string {
 			r.Model.On(text, model.Call("ListAgents"), model.Say("Listed."))
 			r.turn(text)
-			return r.row("the list", func(row chat.Message) bool { return row.Tool != nil }).Tool.Output
+			return r.row("the list", func(row chat.Message) bool { return row.Tool != nil && !row.IsStep() }).Tool.Output
 		}
 		alone := list("list alone")
 		r.Model.On("hold", bash("true"), model.Reply{Text: "Holding.", Gate: "never"})

@@ -239,7 +239,7 @@ func (r *rig) rowWith(text string) chat.Message {
 
 func (r *rig) prompt() chat.Message {
 	r.t.Helper()
-	return r.row("a prompt", func(row chat.Message) bool { return row.Tool != nil && row.Tool.Prompt != nil })
+	return r.row("a prompt", func(row chat.Message) bool { return row.Tool != nil && !row.IsStep() && row.Tool.Prompt != nil })
 }
 
 func (r *rig) send(text string, attachmentIDs ...string) {

@@ -37,7 +37,7 @@ func (r *rig) answer(verdict chat.Verdict) chat.Tool {
 
 func (r *rig) call(name string) chat.Message {
 	r.t.Helper()
-	return r.row("a call of "+name, func(row chat.Message) bool { return row.Tool != nil && row.Tool.Name == name })
+	return r.row("a call of "+name, func(row chat.Message) bool { return row.Tool != nil && !row.IsStep() && row.Tool.Name == name })
 }
 
 func TestOneProcessServesASessionAndIsResumedAfterARestart(t *testing.T) {

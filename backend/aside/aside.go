@@ -62,7 +62,8 @@ func (a *aside) run(question engine.Input) error {
 		a.dropCacheMark()
 		forked, end = a.attempt(question)
 	}
-	// A fork that was cut off still owes its last bill. One that has finished can end after the answer is shown.
+	// A fork that was cut off reports its last cost as it closes, so that comes first.
+	// One that has finished can end after the answer is shown.
 	if forked != nil {
 		defer forked.close()
 		if end.Ending != engine.Completed {
@@ -113,11 +114,13 @@ func (a *aside) dropCacheMark() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.runner.cache.noteRejectedMark(a.plan.account, a.plan.cacheFor)
-	a.plan.cacheFor, a.fork, a.over = 0, nil, false
+	a.plan.cacheFor = 0
+	a.fork = nil
+	a.over = false
 }
 
 func (a *aside) ask(forked *waitingFork, input engine.Input) error {
-	fork, err := forked.claim(a.ctx, a.hear)
+	fork, err := forked.claim(a.ctx, a.handleEvent)
 	if err != nil {
 		return err
 	}
@@ -190,8 +193,8 @@ func (a *aside) finish(turn engine.TurnEnded) error {
 	return result.err
 }
 
-// hear is the fork's sink.
-func (a *aside) hear(event engine.Event) {
+// handleEvent is the fork's sink.
+func (a *aside) handleEvent(event engine.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch event := event.(type) {

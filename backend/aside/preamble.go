@@ -23,7 +23,8 @@ const opening = "The side question comes last. It may follow up on any earlier o
 const (
 	// usualExchanges is how many a fork is told of. It is told of up to mostExchanges while
 	// dropping the oldest would mean reading the whole conversation again at the full price.
-	usualExchanges, mostExchanges = 20, 60
+	usualExchanges = 20
+	mostExchanges  = 60
 	// uncachedTokens bounds those that are not in the provider's cache. The newest always fits.
 	uncachedTokens = 16_000
 )
@@ -43,7 +44,8 @@ func exchangesOf(rows []chat.Message) (exchanges []exchange) {
 
 // newest returns the last of the exchanges, as many as the bounds allow.
 func newest(exchanges []exchange) []exchange {
-	first, tokens := len(exchanges), 0
+	first := len(exchanges)
+	tokens := 0
 	for first > 0 && len(exchanges)-first < usualExchanges {
 		tokens += chat.Tokens(exchanges[first-1].text)
 		if tokens > uncachedTokens {

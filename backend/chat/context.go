@@ -78,12 +78,14 @@ func (c Context) CacheEnds() time.Time {
 // Compact takes in a summary of so many standard tokens. The system prompt and tools stay cached, and all that follows them is new.
 func (c *Context) Compact(summary int) {
 	c.Sent = c.Overhead()
-	c.Fresh, c.Counted = summary, 0
+	c.Fresh = summary
+	c.Counted = 0
 }
 
 // UseTokenizer starts again from a maker's own figure for the Scale.
 func (c *Context) UseTokenizer(scale float64) {
-	c.Scale, c.ScaleEvidence = scale, 0
+	c.Scale = scale
+	c.ScaleEvidence = 0
 	// What the next request carries can't be compared with what another tokenizer counted.
 	if c.Sent > 0 {
 		c.Counted = c.Fresh
@@ -118,7 +120,8 @@ func (c *Context) MeasureSize(usage Usage) {
 		c.Base = max(0, usage.Prompt()-c.Scaled(added))
 	}
 	c.Sent = usage.Prompt()
-	c.Fresh, c.Counted = usage.Output, usage.Output
+	c.Fresh = usage.Output
+	c.Counted = usage.Output
 }
 
 // MeasureCache takes in how a main-thread request, sent at the given time, used the cache.
@@ -130,6 +133,7 @@ func (c *Context) MeasureCache(usage Usage, at time.Time) {
 	case usage.CacheWrite > 0, usage.CacheRead > 0 && c.CacheSeconds == 0:
 		c.CacheSeconds = 300
 	case usage.CacheRead == 0:
-		c.CacheSeconds, c.CachedAt = 0, 0
+		c.CacheSeconds = 0
+		c.CachedAt = 0
 	}
 }

@@ -62,7 +62,8 @@ func (s *Session) Spend(usd float64, aside bool) {
 
 // WriteSpend brings SpendText and AsideSpendText up to date.
 func (s *Session) WriteSpend() {
-	s.SpendText, s.AsideSpendText = Dollars(s.SpendUSD), Dollars(s.AsideSpendUSD)
+	s.SpendText = Dollars(s.SpendUSD)
+	s.AsideSpendText = Dollars(s.AsideSpendUSD)
 }
 
 // Live is the part of a session that is not stored.

@@ -12,4 +12,6 @@ type Advised struct {
 type Renamed struct {
 	event
 	Title string
+	// Command is the one with which a user asks for a new title. An engine can also change it unasked.
+	Command string
 }

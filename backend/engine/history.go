@@ -33,14 +33,14 @@ type Historian interface {
 	OpenElsewhere(conversationID string) bool
 }
 
-// Holding says whether a session has a turn, and how it came by it.
-type Holding int
+// TurnSource says whether a session has a turn, and where it came from.
+type TurnSource int
 
-// A Witnessed turn ran in Asides, so its rows have ids that the transcript does not know. A Copied
+// A RanHere turn ran in Asides, so its rows have ids that the transcript does not know. A Copied
 // one was read before, and may have grown since.
 const (
-	Lacking Holding = iota
-	Witnessed
+	Missing TurnSource = iota
+	RanHere
 	Copied
 )
 
@@ -50,8 +50,8 @@ type Reading struct {
 	// Seen is the Size of the last reading, and Tip the session's.
 	Seen int64
 	Tip  string
-	// Holds looks up a turn by the id of its first entry. It is nil for a session that has nothing yet.
-	Holds func(entryID string) (Holding, error)
+	// SourceOf looks up a turn by the id of its first entry. It is nil for a session that has nothing yet.
+	SourceOf func(entryID string) (TurnSource, error)
 	// Row takes the rows in order. A row and its files have the same ids at every reading, and the
 	// row that begins a turn has its entry's.
 	Row func(row chat.Message, files []chat.File) error

@@ -30,7 +30,7 @@ func (im *Importer) CatchUp(sessionID string, keepMissed func([]chat.Message) er
 		return false, nil
 	}
 	// Without the CLI or the transcript the stored rows can still be read, and a send says what is wrong.
-	ready, historian, _ := im.open()
+	ready, historian, _ := im.openHistory()
 	if historian == nil {
 		return false, nil
 	}
@@ -42,7 +42,7 @@ func (im *Importer) CatchUp(sessionID string, keepMissed func([]chat.Message) er
 	}
 	rows := newCopier(im.Config, sessionID)
 	result, err := rows.copy(im.ctx, historian, engine.Reading{
-		Path: mark.Path, Folder: session.Project, Seen: mark.Size, Tip: session.Tip, Holds: rows.holds, Progress: func(float64) {},
+		Path: mark.Path, Folder: session.Project, Seen: mark.Size, Tip: session.Tip, SourceOf: rows.sourceOf, Progress: func(float64) {},
 	})
 	if err == nil && len(result.Rewound) > 0 {
 		err = rows.supersede(result.Rewound)
@@ -57,7 +57,7 @@ func (im *Importer) CatchUp(sessionID string, keepMissed func([]chat.Message) er
 		err = rows.show()
 	}
 	if err == nil && result.Moved {
-		err = im.Feed.Update(sessionID, im.adopter(ready, result))
+		err = im.Feed.Update(sessionID, im.followTranscript(ready, result))
 	}
 	if err != nil {
 		return false, err
@@ -67,9 +67,9 @@ func (im *Importer) CatchUp(sessionID string, keepMissed func([]chat.Message) er
 	return result.Moved, im.Store.SaveBookmark(sessionID, mark)
 }
 
-// adopter returns the change that puts a session where its transcript ends. The permission mode is
+// followTranscript returns the change that puts a session where its transcript ends. The permission mode is
 // not taken over: what was allowed in a terminal is not thereby allowed here.
-func (im *Importer) adopter(ready account.Account, result engine.ReadResult) func(*chat.Session) {
+func (im *Importer) followTranscript(ready account.Account, result engine.ReadResult) func(*chat.Session) {
 	// Without the catalog the cache counts as cold, and the model goes by its id.
 	catalog, _ := im.Accounts.LastCatalog(ready.ID, "")
 	context := result.Context

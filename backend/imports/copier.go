@@ -40,29 +40,29 @@ func newCopier(config Config, sessionID string) *copier {
 	return &copier{Config: config, sessionID: sessionID}
 }
 
-// rename gives a row the same id at every reading, and another in each session.
-func (c *copier) rename(id string) string {
+// localID gives a row the same id at every reading, and another in each session.
+func (c *copier) localID(id string) string {
 	if id == "" {
 		return ""
 	}
 	return uuid.NewSHA1(uuid.NameSpaceOID, []byte(c.sessionID+id)).String()
 }
 
-func (c *copier) holds(entryID string) (engine.Holding, error) {
+func (c *copier) sourceOf(entryID string) (engine.TurnSource, error) {
 	if has, err := c.Store.HasTurn(c.sessionID, entryID); has || err != nil {
-		return engine.Witnessed, err
+		return engine.RanHere, err
 	}
-	if has, err := c.Store.HasTurn(c.sessionID, c.rename(entryID)); has || err != nil {
+	if has, err := c.Store.HasTurn(c.sessionID, c.localID(entryID)); has || err != nil {
 		return engine.Copied, err
 	}
-	return engine.Lacking, nil
+	return engine.Missing, nil
 }
 
 // supersede marks the turns that some entries begin, whether they ran here or were copied.
 func (c *copier) supersede(entryIDs []string) error {
 	var turnIDs []string
 	for _, id := range entryIDs {
-		turnIDs = append(turnIDs, id, c.rename(id))
+		turnIDs = append(turnIDs, id, c.localID(id))
 	}
 	return c.Store.SupersedeTurns(c.sessionID, turnIDs)
 }
@@ -99,12 +99,12 @@ func (c *copier) copy(ctx context.Context, historian engine.Historian, reading e
 
 func (c *copier) add(row chat.Message, files []chat.File) {
 	row.SessionID = c.sessionID
-	row.ID = c.rename(row.ID)
+	row.ID = c.localID(row.ID)
 	row.TurnAnchor = row.TurnID
-	row.TurnID = c.rename(row.TurnID)
-	row.ParentID = c.rename(row.ParentID)
+	row.TurnID = c.localID(row.TurnID)
+	row.ParentID = c.localID(row.ParentID)
 	for _, file := range files {
-		file.ID = c.rename(file.ID)
+		file.ID = c.localID(file.ID)
 		row.Attachments = append(row.Attachments, file.Attachment)
 		c.files = append(c.files, file)
 		c.bytes += file.Size

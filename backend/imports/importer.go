@@ -51,7 +51,7 @@ func (im *Importer) Close() {
 	im.calls.Wait()
 }
 
-func (im *Importer) open() (account.Account, engine.Historian, error) {
+func (im *Importer) openHistory() (account.Account, engine.Historian, error) {
 	ready, err := im.Accounts.Open(provider.SharedWithTerminal().ID)
 	if err != nil {
 		return ready, nil, err
@@ -61,7 +61,7 @@ func (im *Importer) open() (account.Account, engine.Historian, error) {
 
 // List returns the conversations that did not begin in Asides, the newest first.
 func (im *Importer) List() ([]chat.Conversation, error) {
-	_, historian, err := im.open()
+	_, historian, err := im.openHistory()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,8 @@ func (im *Importer) List() ([]chat.Conversation, error) {
 		return nil, err
 	}
 	ids, err := im.Store.OwnConversations()
-	own, sessions := map[string]bool{}, im.sessionIDs()
+	own := map[string]bool{}
+	sessions := im.sessionIDs()
 	for _, id := range ids {
 		own[id] = true
 	}
@@ -98,14 +99,14 @@ var ErrStopped = chat.Refuse("The import was stopped, and nothing of it was kept
 func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	ctx, cancel := context.WithCancel(im.ctx)
 	defer cancel()
-	if err := im.enter(conversationID, cancel); err != nil {
+	if err := im.register(conversationID, cancel); err != nil {
 		return chat.Session{}, err
 	}
-	defer im.leave(conversationID)
+	defer im.unregister(conversationID)
 	if id := im.sessionIDs()[conversationID]; id != "" {
 		return im.Feed.Session(id)
 	}
-	ready, historian, err := im.open()
+	ready, historian, err := im.openHistory()
 	if err != nil {
 		return chat.Session{}, err
 	}
@@ -130,7 +131,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 		err = errors.Join(rows.save(), im.Store.SaveBookmark(session.ID, mark), ctx.Err())
 	}
 	if err == nil {
-		im.adopter(ready, result)(&session)
+		im.followTranscript(ready, result)(&session)
 		session.CreatedAt = cmp.Or(rows.firstAt, session.CreatedAt)
 		session.UpdatedAt = cmp.Or(session.UpdatedAt, found.UpdatedAt)
 		session, err = im.Feed.AddSession(session)
@@ -145,7 +146,7 @@ func (im *Importer) Import(conversationID string) (chat.Session, error) {
 	return chat.Session{}, err
 }
 
-func (im *Importer) enter(conversationID string, cancel context.CancelFunc) error {
+func (im *Importer) register(conversationID string, cancel context.CancelFunc) error {
 	im.mu.Lock()
 	defer im.mu.Unlock()
 	switch {
@@ -159,7 +160,7 @@ func (im *Importer) enter(conversationID string, cancel context.CancelFunc) erro
 	return nil
 }
 
-func (im *Importer) leave(conversationID string) {
+func (im *Importer) unregister(conversationID string) {
 	im.mu.Lock()
 	defer im.mu.Unlock()
 	delete(im.running, conversationID)

@@ -23,7 +23,7 @@ func (im *Importer) ResumeCommand(sessionID string) (string, error) {
 	case uuid.Validate(session.ConversationID) != nil:
 		return "", chat.Refuse("There is no conversation to resume yet. Send a message first.")
 	}
-	_, historian, err := im.open()
+	_, historian, err := im.openHistory()
 	if err != nil {
 		return "", err
 	}

@@ -43,7 +43,8 @@ func (all *Threads) Continue(parentID, groupID string) (chat.Session, error) {
 		// The parent has moved on, so its cache is of a longer conversation.
 		context := &session.Context
 		context.Sent = question.Aside.AnchorTokens
-		context.Fresh, context.Counted = 0, 0
+		context.Fresh = 0
+		context.Counted = 0
 		context.CachedAt = 0
 	}
 	if err := all.addCopy(session, question, asides); err != nil {

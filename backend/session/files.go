@@ -37,7 +37,9 @@ func (all *Threads) SuggestFiles(id, query string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		search.folder, search.finder, search.idle = session.Project, finder, time.AfterFunc(finderLife, search.close)
+		search.folder = session.Project
+		search.finder = finder
+		search.idle = time.AfterFunc(finderLife, search.close)
 	}
 	search.idle.Reset(finderLife)
 	found, err := search.finder.Suggest(ctx, query)
@@ -57,6 +59,7 @@ func (s *fileSearch) end() {
 	if s.finder != nil {
 		s.idle.Stop()
 		s.finder.Close(true)
-		s.folder, s.finder = "", nil
+		s.folder = ""
+		s.finder = nil
 	}
 }

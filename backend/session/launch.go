@@ -122,7 +122,8 @@ func (t *thread) drop(running *agentProcess, endJobs bool) {
 		return
 	}
 	t.agent = nil
-	earlier, ended := t.leaving, make(chan struct{})
+	earlier := t.leaving
+	ended := make(chan struct{})
 	t.leaving = ended
 	t.work.Go("end a process", func() {
 		defer close(ended)
@@ -143,7 +144,9 @@ func (p *agentProcess) close(endJobs bool) {
 		return
 	}
 	t.mu.Lock()
-	conversationID, tip, completed := p.conversationID, p.entryID, p.completed
+	conversationID := p.conversationID
+	tip := p.entryID
+	completed := p.completed
 	t.mu.Unlock()
 	session, _ := t.Feed.Session(t.id) // The transcript is found without its folder too.
 	conversationID = cmp.Or(conversationID, session.ConversationID)

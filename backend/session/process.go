@@ -118,7 +118,7 @@ func (p *agentProcess) updateTurn(event engine.Event) {
 	case engine.Advised:
 		t.advise(event)
 	case engine.Renamed:
-		t.renamed(event.Title)
+		t.renamed(event)
 	case engine.Compacted:
 		p.compacted(event)
 	case engine.Cleared:
@@ -155,7 +155,7 @@ func (p *agentProcess) ended(event engine.TurnEnded) {
 	case engine.Stopped:
 		t.endTurn(chat.Stopped, "")
 	default:
-		// What the user mends, such as the sign-in, is read at the start.
+		// A process reads the sign-in and settings only as it starts, so a fix by the user needs a new one.
 		p.stale = p.stale || p.jobs == 0
 		t.endTurn(chat.Failed, cmp.Or(event.Reason, "The agent ran out of its budget."))
 	}

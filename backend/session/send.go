@@ -129,7 +129,7 @@ func (all *Threads) RestoreQueued(id, queuedID string) error {
 	})
 }
 
-// queue reads the waiting messages, and stores a hold that is owed to them.
+// queue reads the waiting messages, and stores a hold that could not be stored earlier.
 func (t *thread) queue() (queue, error) {
 	stored, err := t.Store.Queue(t.id)
 	if err != nil || t.holdAt == 0 {
@@ -227,14 +227,14 @@ func (t *thread) sendNextQueued() {
 // sendScheduled sends the Send Later messages as they fall due.
 func (all *Threads) sendScheduled() {
 	// A timer stands still while the computer sleeps, so the wall clock is read this often.
-	const glance = 15 * time.Second
+	const longestWait = 15 * time.Second
 	for {
 		scheduled, err := all.Store.Scheduled()
 		all.Feed.Report("read the schedule", err)
 		var wake <-chan time.Time
 		for _, message := range scheduled {
 			if wait := time.Until(time.UnixMilli(message.DueAt)); wait > 0 {
-				wake = time.After(min(wait, glance))
+				wake = time.After(min(wait, longestWait))
 				break
 			}
 			// If the agent is busy, the end of its turn sends the message.

@@ -17,7 +17,8 @@ func (p *agentProcess) updateSession(s *chat.Session, event engine.Event) {
 		p.setup = event.Setup
 		s.ConversationID = event.ConversationID
 		if s.Context.Sent == 0 {
-			s.Context.Setup, s.Context.Chosen = p.setup, p.chosen
+			s.Context.Setup = p.setup
+			s.Context.Chosen = p.chosen
 		}
 		s.Context.Window = cmp.Or(s.Context.Window, p.account.Model(p.setup.Model).Window)
 	case engine.Advanced:
@@ -29,7 +30,9 @@ func (p *agentProcess) updateSession(s *chat.Session, event engine.Event) {
 	case engine.ContextMeasured:
 		s.Context.Window = cmp.Or(event.Window, s.Context.Window)
 		if event.Tokens > 0 {
-			s.Context.Sent, s.Context.Fresh, s.Context.Counted = event.Tokens, 0, 0
+			s.Context.Sent = event.Tokens
+			s.Context.Fresh = 0
+			s.Context.Counted = 0
 		}
 	case engine.PreambleCounted:
 		if kept := s.Context.Overhead() - s.Context.Scaled(event.Tokens); kept > 0 {
@@ -50,15 +53,19 @@ func (p *agentProcess) updateSession(s *chat.Session, event engine.Event) {
 		s.WorkingFolder = ""
 		s.Context = chat.Context{Window: s.Context.Window}
 	case engine.Waiting:
-		s.Activity, s.ActivitySince = event.Text, chat.Now()
+		s.Activity = event.Text
+		s.ActivitySince = chat.Now()
 	case engine.Moved:
 		s.WorkingFolder = event.Folder
 	case engine.Ran:
-		p.setup.Model, p.setup.Effort = event.Model, event.Effort
-		s.Context.Setup.Model, s.Context.Setup.Effort = event.Model, event.Effort
+		p.setup.Model = event.Model
+		p.setup.Effort = event.Effort
+		s.Context.Setup.Model = event.Model
+		s.Context.Setup.Effort = event.Effort
 	case engine.Reconfigured:
 		if !p.stale {
-			s.Model, s.Effort = event.Model, event.Effort
+			s.Model = event.Model
+			s.Effort = event.Effort
 		}
 	case engine.Granted:
 		s.Grants = s.Grants.With(event.Grants)
@@ -106,7 +113,8 @@ func (p *agentProcess) measure(context *chat.Context, response engine.Billed) {
 		context.LearnScale(response.Written, response.Usage.Output)
 	}
 	context.Surcharge = response.Multiplier
-	context.Setup, context.Chosen = p.setup, p.chosen
+	context.Setup = p.setup
+	context.Chosen = p.chosen
 }
 
 func (p *agentProcess) compacted(event engine.Compacted) {

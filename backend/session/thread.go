@@ -89,10 +89,10 @@ func (t *thread) advise(notice engine.Advised) {
 }
 
 // renamed takes the engine's title if the user has just asked for it. Any other would replace a name given here.
-func (t *thread) renamed(title string) {
-	asked := t.turn != nil && t.turn.command && strings.HasPrefix(t.turn.message.Text, "/rename")
-	if asked && strings.TrimSpace(title) != "" {
-		t.Feed.Report("rename the session", t.Rename(t.id, title))
+func (t *thread) renamed(event engine.Renamed) {
+	asked := t.turn != nil && t.turn.command && strings.HasPrefix(t.turn.message.Text, event.Command)
+	if asked && strings.TrimSpace(event.Title) != "" {
+		t.Feed.Report("rename the session", t.Rename(t.id, event.Title))
 	}
 }
 

@@ -165,7 +165,7 @@ func (t *thread) endTurn(state chat.State, reason string) {
 	case !ended.replied:
 		t.addSystemRow(chat.Notice, state, "The agent finished without a reply.")
 	}
-	// Stop has held what was waiting then. What the user has sent since is their newer word.
+	// Stop has already held the queue. A message sent after Stop should still go.
 	heldAlready := state == chat.Stopped && ended.stopped
 	if state != chat.Done && !heldAlready {
 		t.holdQueue()
@@ -181,10 +181,12 @@ func (t *thread) endTurn(state chat.State, reason string) {
 	if t.advancing || t.closed {
 		return
 	}
-	if state == chat.Done {
+	switch state {
+	case chat.Done:
 		t.Feed.Alert(t.id, "The agent has finished.")
-	} else if state == chat.Failed {
+	case chat.Failed:
 		t.Feed.Alert(t.id, "The turn failed.")
+	default:
 	}
 	t.catchUpSoon()
 }
@@ -225,7 +227,8 @@ func (all *Threads) Stop(id string) error {
 	return all.with(id, func(t *thread) error {
 		// The turn may finish by itself before the agent hears of this.
 		t.holdQueue()
-		current, running := t.turn, t.agent
+		current := t.turn
+		running := t.agent
 		if current == nil {
 			if running != nil && running.jobs > 0 && !t.advancing {
 				t.addSystemRow(chat.Notice, chat.Stopped, "You stopped the background work.")

@@ -126,7 +126,8 @@ func (s *Store) Search(query string, limit int) ([]chat.Hit, error) {
 		if utf8.RuneCountInString(tail) > 1 {
 			phrase += "*"
 		}
-		phrases, patterns = append(phrases, phrase), append(patterns, regexp.QuoteMeta(withoutAccents(word)))
+		phrases = append(phrases, phrase)
+		patterns = append(patterns, regexp.QuoteMeta(withoutAccents(word)))
 	}
 	if len(phrases) == 0 {
 		return []chat.Hit{}, nil

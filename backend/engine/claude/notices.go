@@ -39,7 +39,7 @@ func noticesOf(message gjson.Result) (events []engine.Event) {
 			advise(message.Get("text").Str, true)
 		}
 	case "session_title_changed":
-		events = append(events, engine.Renamed{Title: message.Get("title").Str})
+		events = append(events, engine.Renamed{Title: message.Get("title").Str, Command: "/rename"})
 	}
 	return events
 }

@@ -34,37 +34,37 @@ func compare(whole *tree, added map[string]int, reading engine.Reading) (*branch
 		if n.voice != typed || own[at] || added != nil && !isNew {
 			continue
 		}
-		holding, err := reading.Holds(n.id)
+		source, err := reading.SourceOf(n.id)
 		if err != nil {
 			return nil, err
 		}
-		if holding == engine.Lacking {
+		if source == engine.Missing {
 			b.foreign = append(b.foreign, at)
 		}
 	}
 	return b, nil
 }
 
-// witnessed reports whether a node belongs to a turn that ran in Asides.
-func (b *branches) witnessed(at int) bool {
-	if at == none || b.turnOf[at] == none || b.reading.Holds == nil {
+// ranHere reports whether a node belongs to a turn that ran in Asides.
+func (b *branches) ranHere(at int) bool {
+	if at == none || b.turnOf[at] == none || b.reading.SourceOf == nil {
 		return false
 	}
 	start := b.nodes[b.turnOf[at]]
-	holding, _ := b.reading.Holds(start.id) // If the store can't be read, the reading fails further on.
-	return start.voice == told || holding == engine.Witnessed
+	source, _ := b.reading.SourceOf(start.id) // If the store can't be read, the reading fails further on.
+	return start.voice == told || source == engine.RanHere
 }
 
-// settle moves the leaf to where the conversation should carry on: where the user's terminal left
+// chooseLeaf moves the leaf to where the conversation should carry on: where the user's terminal left
 // it. It reports whether our own CLI has written something that makes it resume elsewhere.
-func (b *branches) settle() (misled bool) {
+func (b *branches) chooseLeaf() (resumesElsewhere bool) {
 	resumed := b.resumesAt()
 	switch lastForeign := b.lastForeignMessage(); {
-	case lastForeign != none && !b.rewound && b.witnessed(b.leaf) && !b.ancestry(b.leaf)[lastForeign]:
+	case lastForeign != none && !b.rewound && b.ranHere(b.leaf) && !b.ancestry(b.leaf)[lastForeign]:
 		// Our turn finished after the terminal's.
 		b.leaf = lastForeign
 		return resumed == none || !b.ancestry(resumed)[lastForeign]
-	case resumed != b.leaf && b.witnessed(resumed) && (b.rewound || !b.witnessed(b.leaf)):
+	case resumed != b.leaf && b.ranHere(resumed) && (b.rewound || !b.ranHere(b.leaf)):
 		return true
 	}
 	b.leaf = resumed

@@ -62,9 +62,11 @@ func (m *contextSize) count(n node, e entry) {
 	case e.isBoundary() && c.Sent > 0:
 		c.Compact(wire.StandardTokens(e["compactMetadata"].Get("postTokens").Int()))
 		c.Sent = max(1, c.Sent-c.Scaled(sum(m.opening)))
-		m.owed, m.precounted = maps.Clone(m.opening), c.Fresh > 0
+		m.owed = maps.Clone(m.opening)
+		m.precounted = c.Fresh > 0
 	case e.is("attachment"):
-		kind, tokens := e["attachment"].Get("type").Str, chat.Tokens(wire.OutputOf(e["rendered"].Get("#.content")))
+		kind := e["attachment"].Get("type").Str
+		tokens := chat.Tokens(wire.OutputOf(e["rendered"].Get("#.content")))
 		delete(m.owed, kind)
 		if m.response == "" {
 			m.opening[kind] += tokens
@@ -85,8 +87,10 @@ func (m *contextSize) count(n node, e entry) {
 }
 
 func (m *contextSize) responded(n node, e entry) {
-	c, response := &m.context, e["message"]
-	usage, model := wire.UsageOf(response.Get("usage")), cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
+	c := &m.context
+	response := e["message"]
+	usage := wire.UsageOf(response.Get("usage"))
+	model := cmp.Or(e["requestedModel"].Str, response.Get("model").Str)
 	if n.response != m.response {
 		if provider.TokenScale(model) != provider.TokenScale(c.Setup.Model) || m.response == "" {
 			c.UseTokenizer(provider.TokenScale(model))
@@ -97,7 +101,8 @@ func (m *contextSize) responded(n node, e entry) {
 		}
 		c.MeasureSize(usage)
 		c.MeasureCache(usage, m.lastAt)
-		m.output, m.written = usage.Output, 0
+		m.output = usage.Output
+		m.written = 0
 	}
 	// Each block of a response repeats its usage. The output is counted only at the end, which one that was stopped lacks.
 	for _, block := range response.Get("content").Array() {

@@ -39,7 +39,8 @@ func Glob(folder, pattern string) (paths []string) {
 
 // Transcript finds a conversation's file. It is empty if there is none.
 func (t *Transcripts) Transcript(folder, conversationID string) string {
-	projects, file := filepath.Join(ConfigFolder(t.Host), "projects"), conversationID+".jsonl"
+	projects := filepath.Join(ConfigFolder(t.Host), "projects")
+	file := conversationID + ".jsonl"
 	usual := filepath.Join(projects, unsafeInName.ReplaceAllString(folder, "-"), file)
 	if _, err := os.Stat(usual); err == nil {
 		return usual

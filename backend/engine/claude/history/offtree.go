@@ -54,7 +54,7 @@ func (o *offTree) note(t *tree, number int, line []byte, e entry) {
 	case e["attachment"].Get("type").Str == "queued_command":
 		o.queue.recordedOnTree = true
 	case e.isResponse():
-		if seen := o.queue.takeDelivered(); seen != nil {
+		if seen := o.queue.drainDelivered(); seen != nil {
 			o.midTurn[number] = seen
 		}
 	case e.is("user") && e["uuid"].Str != "" && e["parentUuid"].Exists():
@@ -68,7 +68,7 @@ func (o *offTree) noteUser(t *tree, number int, e entry) {
 	}
 	if !e["isMeta"].Bool() {
 		// The turn has ended, so no response saw what was waiting for one.
-		o.queue.takeDelivered()
+		o.queue.drainDelivered()
 	}
 	parent := t.parentOf(e)
 	if t.leaf == none || parent == t.leaf {
@@ -123,8 +123,8 @@ func (o *offTree) noteSubagent(line []byte, e entry) {
 	}
 }
 
-// takeSubagent returns the lines of the next subagent that was given a prompt, or nil.
-func (o *offTree) takeSubagent(prompt string) []byte {
+// nextSubagent returns the lines of the next subagent that was given a prompt, or nil.
+func (o *offTree) nextSubagent(prompt string) []byte {
 	waiting := o.subagentsByPrompt[prompt]
 	if len(waiting) == 0 {
 		return nil
@@ -164,7 +164,7 @@ func (q *midTurnQueue) apply(number int, e entry) {
 	}
 }
 
-func (q *midTurnQueue) takeDelivered() []queuedMessage {
+func (q *midTurnQueue) drainDelivered() []queuedMessage {
 	delivered := q.delivered
 	q.delivered = nil
 	if q.recordedOnTree {

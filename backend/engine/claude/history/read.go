@@ -58,7 +58,8 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 	if err != nil {
 		return result, err
 	}
-	if misled := sides.settle(); misled {
+	resumesElsewhere := sides.chooseLeaf()
+	if resumesElsewhere {
 		result.ResumeAt = &engine.ResumePoint{Rewind: whole.rewound}
 		if whole.leaf != none {
 			result.ResumeAt.EntryID = whole.nodes[whole.leaf].id
@@ -72,7 +73,7 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 		}
 	}
 	stranded := sides.stranded(path)
-	start, err := firstLacking(path, reading)
+	start, err := firstMissing(path, reading)
 	if err != nil || start == len(path) && len(rewound)+len(crossed)+len(stranded) == 0 {
 		return result, err
 	}
@@ -87,8 +88,9 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 	}
 	out := newReplay(ctx, reading.Folder, findSubagents(companion), reading.Row)
 	out.offTree = whole.offTree
-	if reading.Holds == nil {
-		if start, err = out.replayEarlier(from(0), whole, path); err != nil {
+	if reading.SourceOf == nil {
+		start, err = out.replayEarlier(from(0), whole, path)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -101,7 +103,8 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 	if err := replayAll(out, from(0), stranded); err != nil {
 		return result, err
 	}
-	size, lines := newContextSize(path), from(0)
+	size := newContextSize(path)
+	lines := from(0)
 	told := func(n node) bool { return start < len(path) && n.line >= path[start].line }
 	wanted := slices.DeleteFunc(slices.Clone(path), func(n node) bool { return !told(n) && !size.needs(n) })
 	err = visitEntries(ctx, lines, wanted, func(n node, read entry) error {
@@ -109,7 +112,8 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 			size.count(n, read)
 		}
 		if n.message {
-			result.Tip, result.UpdatedAt = n.id, max(result.UpdatedAt, read.millis())
+			result.Tip = n.id
+			result.UpdatedAt = max(result.UpdatedAt, read.millis())
 		}
 		if !told(n) {
 			return nil
@@ -134,7 +138,7 @@ func (t *Transcripts) readNew(ctx context.Context, file *io.SectionReader, readi
 // onlyOurs reports whether the lines added to a transcript are plainly our own process's, as most are.
 func onlyOurs(file *io.SectionReader, added *tree, reading engine.Reading) (bool, error) {
 	path := added.path()
-	start, err := firstLacking(path, reading)
+	start, err := firstMissing(path, reading)
 	if err != nil || added.odd || start < len(path) {
 		return false, err
 	}
@@ -147,7 +151,7 @@ func onlyOurs(file *io.SectionReader, added *tree, reading engine.Reading) (bool
 		if n.voice != typed {
 			continue
 		}
-		if holding, err := reading.Holds(n.id); err != nil || holding == engine.Lacking {
+		if source, err := reading.SourceOf(n.id); err != nil || source == engine.Missing {
 			return false, err
 		}
 	}
@@ -202,14 +206,16 @@ func replayRewind(out *replay, file io.Reader, rewound, crossed []node) error {
 	return nil
 }
 
-// firstLacking finds where in a path the rows must start. A copied turn that has grown is told again
+// firstMissing finds where in a path the rows must start. A copied turn that has grown is told again
 // from its start, since the results of its calls change rows that the session has.
-func firstLacking(path []node, reading engine.Reading) (start int, err error) {
-	if reading.Holds == nil {
+func firstMissing(path []node, reading engine.Reading) (start int, err error) {
+	if reading.SourceOf == nil {
 		return 0, nil
 	}
 	// next is the first turn that the session lacks, and grown says that a message follows the Tip.
-	next, pastTip, grown := len(path), false, false
+	next := len(path)
+	pastTip := false
+	grown := false
 	// A compaction is written ahead of the message that caused it, and belongs with that.
 	adjoins := false
 	for at, n := range slices.Backward(path) {
@@ -222,16 +228,17 @@ func firstLacking(path []node, reading engine.Reading) (start int, err error) {
 		if !n.beginsTurn() {
 			continue
 		}
-		holding, err := reading.Holds(n.id)
+		source, err := reading.SourceOf(n.id)
 		switch {
 		case err != nil:
 			return 0, err
-		case holding == engine.Copied && grown:
+		case source == engine.Copied && grown:
 			return at, nil
-		case holding != engine.Lacking || pastTip || n.voice == told:
+		case source != engine.Missing || pastTip || n.voice == told:
 			return next, nil
 		}
-		next, adjoins = at, true
+		next = at
+		adjoins = true
 	}
 	if pastTip || !grown {
 		return next, nil

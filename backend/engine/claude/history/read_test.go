@@ -99,11 +99,11 @@ func FuzzTranscript(f *testing.F) {
 		line("4", "3", `"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"x"}]}`)), uint16(7))
 	f.Fuzz(func(t *testing.T, transcript []byte, cut uint16) {
 		before, first := readAll(t, transcript[:min(int(cut), len(transcript))], engine.Reading{})
-		after, second := readAll(t, transcript, engine.Reading{Seen: first.Size, Tip: first.Tip, Holds: func(id string) (engine.Holding, error) {
+		after, second := readAll(t, transcript, engine.Reading{Seen: first.Size, Tip: first.Tip, SourceOf: func(id string) (engine.TurnSource, error) {
 			if slices.ContainsFunc(before, func(row chat.Message) bool { return row.ID == id }) {
 				return engine.Copied, nil
 			}
-			return engine.Lacking, nil
+			return engine.Missing, nil
 		}})
 		for _, row := range slices.Concat(before, after) {
 			if row.ID == "" || row.State == chat.Running || (row.Kind == chat.ToolCall) != (row.Tool != nil) {

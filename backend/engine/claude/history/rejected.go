@@ -31,7 +31,8 @@ func (t *Transcripts) Rejected(ctx context.Context, transcript string) (*engine.
 	for unanswered > 0 && path[unanswered-1].response == "" {
 		unanswered--
 	}
-	withFile, refused := none, false
+	withFile := none
+	refused := false
 	at := unanswered
 	err = visitEntries(ctx, io.NewSectionReader(file, 0, size), path[unanswered:], func(n node, read entry) error {
 		if withFile == none && carriesFile(read) {

@@ -27,7 +27,7 @@ func (r *replay) replaySubagent(call *heldRow) error {
 	if call.Tool == nil || call.Tool.Kind != chat.AgentTool {
 		return nil
 	}
-	lines := r.offTree.takeSubagent(call.Tool.Input)
+	lines := r.offTree.nextSubagent(call.Tool.Input)
 	return r.nest(call.ID, bytes.NewReader(lines), int64(len(lines)))
 }
 

@@ -149,11 +149,13 @@ func (t *tree) turns() []int {
 
 func (t *tree) add(number int, e entry) {
 	n := node{id: strings.Clone(e["uuid"].Str), line: number, parent: t.parentOf(e)}
-	n.message, n.boundary = e.is("user") || e.is("assistant"), e.isBoundary()
+	n.message = e.is("user") || e.is("assistant")
+	n.boundary = e.isBoundary()
 	if e.is("user") {
 		n.voice, _ = e.said()
 	} else if e.isResponse() {
-		n.response, n.couldAsk = strings.Clone(e["message"].Get("id").Str), t.askers[e["requestRef"].Str]
+		n.response = strings.Clone(e["message"].Get("id").Str)
+		n.couldAsk = t.askers[e["requestRef"].Str]
 	}
 	// A record of any other kind may hang from an old entry, and must not pull the conversation back there.
 	if n.message || n.boundary || n.parent == t.leaf {
@@ -184,9 +186,11 @@ func (t *tree) parentOf(e entry) int {
 // path is the conversation as it now stands, in order: the leaf's ancestors, the other blocks of
 // their responses, and the results of the calls in those.
 func (t *tree) path() (path []node) {
-	kept, responses := make([]bool, len(t.nodes)), map[string]bool{}
+	kept := make([]bool, len(t.nodes))
+	responses := map[string]bool{}
 	for at := t.leaf; at != none; at = t.nodes[at].parent {
-		kept[at], responses[t.nodes[at].response] = true, true
+		kept[at] = true
+		responses[t.nodes[at].response] = true
 	}
 	for at, n := range t.nodes[:t.leaf+1] {
 		sibling := n.response != "" && responses[n.response] || n.voice == toolResult && n.parent != none && kept[n.parent]
