@@ -21,6 +21,26 @@ test("a second page follows the draft, and a stale save goes on the shelf", asyn
   await expect(app.message).toHaveValue("Typed here, and there");
 });
 
+test("an aside that fails later comes back once, and only the page that asked says so", async ({
+  app,
+  box,
+  page,
+  context,
+}) => {
+  await app.begin();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await expect(composerOf(other)).toBeVisible();
+  await box.on("Doomed", { status: 400, error: "No." });
+  await app.send("/btw Doomed");
+  await expect(app.toast).toContainText("Could not send aside");
+  await expect(app.message).toHaveValue("/btw Doomed");
+  // The draft comes back after the failure has been sent, so the other page has heard of both by now.
+  await expect(composerOf(other)).toHaveValue("/btw Doomed");
+  await expect(other.getByRole("region", { name: "Notifications" })).toBeEmpty();
+  expect((await app.bound("Draft", await app.sessionId())).shelf).toEqual([]);
+});
+
 test("a page that falls behind or outlives a restart reloads, and keeps its typing", async ({ app, page }) => {
   await app.open();
   const { epoch } = await app.bound("Boot");

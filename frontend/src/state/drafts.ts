@@ -17,6 +17,9 @@ const revisions = new Map<string, number>();
 /** The sessions whose drafts have changes that no save has picked up yet. */
 const waitingToSave = new Set<string>();
 
+/** The sessions whose save is under way or has failed, so that this page alone has their typing. */
+const notSaved = new Set<string>();
+
 /** Shows a stored draft, unless the user has typed meanwhile. The save of that typing then merges the two. */
 function adopt(sessionId: string, stored: chat.Draft) {
   if (waitingToSave.has(sessionId)) return;
@@ -42,9 +45,6 @@ export function followDraft({ sessionId, draftRevision = 0 }: chat.Event) {
     adopt(sessionId, await backend.Draft(sessionId));
   }).catch(report);
 }
-
-/** The sessions whose last save failed, so that this page alone has their typing. */
-const notSaved = new Set<string>();
 
 async function save(sessionId: string) {
   waitingToSave.delete(sessionId);

@@ -52,7 +52,8 @@ export function retryAside({ id, sessionId, text, attachments, aside }: chat.Mes
   const unsent = { text, attachments: attachments ?? [], asideMode: true };
   const terms = { model: aside?.askedModel, acceptedUsd };
   ask(sessionId, unsent, terms, () => setTimeout(() => retrying.delete(id), DOUBLE_CLICK_MILLIS));
-  editDraft(sessionId, (draft) => withdrawn(withdrawn(draft, unsent), { ...unsent, text: `/btw ${text}` }));
+  editDraft(sessionId, (draft) => withdrawn(draft, unsent));
+  editDraft(sessionId, (draft) => withdrawn(draft, { ...unsent, text: `/btw ${text}` }));
 }
 
 interface Asked {

@@ -21,7 +21,7 @@ export function keepTyping(sessionId: string, fields: Record<string, string>) {
 }
 
 /** Removes fields, and returns what they held. */
-export function takeTyping(sessionId: string, keys: string[]) {
+export function removeTyping(sessionId: string, keys: string[]) {
   const fields = Object.entries(draftOf(sessionId).typing ?? {});
   const typing = Object.fromEntries(fields.filter(([key]) => !keys.includes(key)));
   editDraft(sessionId, (draft) => ({ ...draft, typing }));
@@ -37,7 +37,7 @@ export function shelve(sessionId: string, text: string) {
 export function shelveUnsentReplies(sessionId: string) {
   const keys = Object.keys(draftOf(sessionId).typing ?? {}).filter((key) => /^(reply|pick) /.test(key));
   if (keys.length === 0) return;
-  for (const [key, text] of Object.entries(takeTyping(sessionId, keys))) {
+  for (const [key, text] of Object.entries(removeTyping(sessionId, keys))) {
     if (key.startsWith("reply ") && text.trim()) shelve(sessionId, text);
   }
 }

@@ -24,21 +24,27 @@ export function AsideBar({ session, draft }: { session: chat.Session; draft: cha
         <Price session={session} draft={draft} />
       </p>
       <div role="status" className="flex items-center gap-1.5 pr-2">
-        {session.status === "needsYou" ? (
-          <Button small tone="primary" onClick={showPrompt}>
-            Main chat needs approval
-          </Button>
-        ) : session.status === "idle" ? (
-          <LastTurn />
-        ) : (
-          <>
-            <Spinner />
-            Main chat is working
-          </>
-        )}
+        <MainStatus status={session.status} />
       </div>
       <SealNote session={session} />
     </div>
+  );
+}
+
+function MainStatus({ status }: Pick<chat.Session, "status">) {
+  if (status === "idle") return <LastTurn />;
+  if (status === "needsYou") {
+    return (
+      <Button small tone="primary" onClick={showPrompt}>
+        Main chat needs approval
+      </Button>
+    );
+  }
+  return (
+    <>
+      <Spinner />
+      Main chat is working
+    </>
   );
 }
 

@@ -36,7 +36,7 @@ export function MessageBox({ session, draft, commands, children }: Props) {
   useLayoutEffect(() => box.current?.focus(), []);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (suggestions.takesKey(event)) return event.preventDefault();
+    if (suggestions.handleKey(event)) return event.preventDefault();
     if (event.key === "Escape" && draft.asideMode) setAsideMode(session.id, false);
     if (event.key === "ArrowUp" && !draft.text && recall(session.id)) return event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey || event.altKey) return;

@@ -4,7 +4,7 @@ import type { chat } from "../../api";
 import { askIfCommand } from "../../state/destructive";
 import { blocks, cancelQueued, changeQueued, loadQueue, useQueues } from "../../state/queue";
 import { report, toast } from "../../state/toasts";
-import { editKey, keepTyping, shelve, takeTyping, typedIn } from "../../state/typing";
+import { editKey, keepTyping, removeTyping, shelve, typedIn } from "../../state/typing";
 import { focusComposer, openDialog } from "../../state/view";
 import { Button, IconButton } from "../../ui/Button";
 import { moment } from "../../ui/format";
@@ -35,6 +35,11 @@ function statusOf({ held, dueAt }: chat.Queued, heldBack: boolean) {
   return heldBack ? "Waits for the message above" : "Queued";
 }
 
+function iconOf({ held, dueAt }: chat.Queued) {
+  if (held) return CirclePause;
+  return dueAt ? CalendarClock : ListEnd;
+}
+
 function Item({ queued, heldBack }: { queued: chat.Queued; heldBack: boolean }) {
   const { held, dueAt, fromPeer } = queued;
   const reschedule = () =>
@@ -45,7 +50,7 @@ function Item({ queued, heldBack }: { queued: chat.Queued; heldBack: boolean }) 
     });
   const status = (fromPeer ? "From a peer · " : "") + statusOf(queued, heldBack);
   return (
-    <Waiting icon={held ? CirclePause : dueAt ? CalendarClock : ListEnd} message={queued} status={status}>
+    <Waiting icon={iconOf(queued)} message={queued} status={status}>
       {(held || heldBack || dueAt > 0) && (
         <Button small onClick={() => changeQueued(queued, { action: "sendNow" }).then(focusComposer, report)}>
           Send now
@@ -81,7 +86,7 @@ function Editor({ queued }: { queued: chat.Queued }) {
 
   async function close(change: Omit<chat.QueueChange, "id">) {
     await changeQueued(queued, change);
-    takeTyping(sessionId, [key]);
+    removeTyping(sessionId, [key]);
     focusComposer();
   }
   function save() {

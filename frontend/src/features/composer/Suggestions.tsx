@@ -30,7 +30,7 @@ export function useSuggestions(
   if (trigger?.sign === "/" && !draft.asideMode) options = matchCommands(commands ?? [], trigger.query);
   const active = Math.min(picked.index, options.length - 1);
   const current = picked.dismissed ? undefined : options[active];
-  if (!trigger || !current) return { list: null, aria: {}, takesKey: () => false };
+  if (!trigger || !current) return { list: null, aria: {}, handleKey: () => false };
 
   const accept = ({ value }: chat.Option) => {
     box.current?.setSelectionRange(trigger.start, caret);
@@ -38,11 +38,12 @@ export function useSuggestions(
     document.execCommand("insertText", false, completed(trigger.sign, value));
   };
 
-  const takesKey = ({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const handleKey = ({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent) => {
+    const move = (step: number) => setPicked({ ...picked, index: (active + step + options.length) % options.length });
     const spelledOut = current.value === trigger.query && current.value !== "btw";
     if (shiftKey || ctrlKey || metaKey) return false;
-    if (step) setPicked({ ...picked, index: (active + step + options.length) % options.length });
+    if (key === "ArrowDown") move(1);
+    else if (key === "ArrowUp") move(-1);
     else if (key === "Escape") setPicked({ ...picked, dismissed: true });
     else if (key === "Tab" || (key === "Enter" && !spelledOut)) accept(current);
     else return false;
@@ -81,5 +82,5 @@ export function useSuggestions(
     "aria-controls": LIST_ID,
     "aria-activedescendant": optionId(active),
   } as const;
-  return { list, aria, takesKey };
+  return { list, aria, handleKey };
 }

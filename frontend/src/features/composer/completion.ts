@@ -15,7 +15,9 @@ export function triggerAt(text: string, caret: number): Trigger | undefined {
   const quoted = /(?:^|\s)@"([^"\n]*)$/.exec(before)?.[1];
   if (quoted !== undefined) return { sign: "@", query: quoted, start: caret - quoted.length - '@"'.length };
   const word = before.split(/\s/).at(-1) ?? "";
-  const [sign, query, start] = [word[0], word.slice(1), caret - word.length];
+  const sign = word[0];
+  const query = word.slice(1);
+  const start = caret - word.length;
   if (sign === "@" || (sign === "/" && start === 0 && !query.includes("/"))) return { sign, query, start };
 }
 
@@ -24,8 +26,10 @@ const BTW: chat.Option = { value: "btw", label: "btw", description: "Ask a side 
 /** Commands that begin with the query come first, and the one that it spells out before them. */
 export function matchCommands(commands: chat.Option[], query: string): chat.Option[] {
   const wanted = query.toLowerCase();
-  const rank = ({ value }: chat.Option) =>
-    value.toLowerCase() === wanted ? 0 : value.toLowerCase().startsWith(wanted) ? 1 : 2;
+  const rank = ({ value }: chat.Option) => {
+    if (value.toLowerCase() === wanted) return 0;
+    return value.toLowerCase().startsWith(wanted) ? 1 : 2;
+  };
   return [BTW, ...commands.filter(({ value }) => value !== BTW.value)]
     .filter(({ value }) => value.toLowerCase().includes(wanted))
     .sort((a, b) => rank(a) - rank(b));

@@ -3,7 +3,7 @@ import type { chat } from "../../../api";
 import { chord } from "../../../state/boot";
 import { useSessions } from "../../../state/sessions";
 import { report } from "../../../state/toasts";
-import { keepTyping, replyKey, takeTyping, useTyping } from "../../../state/typing";
+import { keepTyping, removeTyping, replyKey, useTyping } from "../../../state/typing";
 import { focusComposer } from "../../../state/view";
 import { Button } from "../../../ui/Button";
 import { Input } from "../../../ui/Field";
@@ -32,7 +32,7 @@ export function Prompt({ tool, prompt, answer }: { tool: chat.Tool; prompt: chat
   const [sent, setSent] = useState(false);
   const sessionId = useSessions((sessions) => sessions.currentId);
   const decide: Decide = (decision, usedKeys = []) => {
-    const used = takeTyping(sessionId, usedKeys);
+    const used = removeTyping(sessionId, usedKeys);
     setSent(true);
     focusComposer();
     answer({ promptId: prompt.id, ...decision }).catch((error) => {
