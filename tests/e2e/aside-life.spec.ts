@@ -149,3 +149,15 @@ test("in aside mode, a main thread that needs approval says so and leads to its 
   await app.button("Main chat needs approval").click();
   await expect(app.button("Allow once")).toBeInViewport();
 });
+
+test("an aside's steps stay in order above its one answer", async ({ app, box, page }) => {
+  await app.begin();
+  const first = { ...call("Bash", { command: "echo ONE" }), text: "Looking." };
+  await box.on("Count them", first, call("Bash", { command: "echo TWO" }), "Counted.");
+  await app.send("/btw Count them");
+  await app.answered("Counted.");
+  await page.reload();
+  await expect(app.asides).toContainText(/echo ONE.*echo TWO.*Looking\.\s*Counted\./s);
+  await app.asides.getByText("echo TWO").click();
+  await expect(app.asides.getByText("TWO", { exact: true })).toBeVisible();
+});
