@@ -55,25 +55,12 @@ func (f *Feed) AddSession(session chat.Session) (chat.Session, error) {
 func (f *Feed) Update(id string, change func(*chat.Session)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	before, exists := f.sessions[id]
-	if !exists {
-		return ErrNoSession
-	}
-	after := before
-	change(&after)
-	if reflect.DeepEqual(before, after) {
-		return nil
-	}
-	if needsSaving(before, after) {
+	return f.changeSession(id, change, func(changed chat.Session) error {
 		if err := f.flush(); err != nil {
 			return err
 		}
-		if err := f.store.SaveSession(after); err != nil {
-			return err
-		}
-	}
-	f.publishSession(after)
-	return nil
+		return f.store.SaveSession(changed)
+	})
 }
 
 // Track records something that has already happened to a session. Pages learn of it even if the
@@ -81,10 +68,19 @@ func (f *Feed) Update(id string, change func(*chat.Session)) error {
 func (f *Feed) Track(id string, change func(*chat.Session)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.report("save a session", f.track(id, change))
+	f.track("save a session", id, change)
 }
 
-func (f *Feed) track(id string, change func(*chat.Session)) error {
+func (f *Feed) track(action, id string, change func(*chat.Session)) {
+	// It fails only if the session has been deleted.
+	_ = f.changeSession(id, change, func(changed chat.Session) error {
+		f.report(action, f.saveSession(changed))
+		return nil
+	})
+}
+
+// changeSession saves a change if it needs saving, and publishes it unless that fails.
+func (f *Feed) changeSession(id string, change func(*chat.Session), save func(chat.Session) error) error {
 	before, exists := f.sessions[id]
 	if !exists {
 		return ErrNoSession
@@ -94,12 +90,13 @@ func (f *Feed) track(id string, change func(*chat.Session)) error {
 	if reflect.DeepEqual(before, after) {
 		return nil
 	}
-	var err error
 	if needsSaving(before, after) {
-		err = f.saveSession(after)
+		if err := save(after); err != nil {
+			return err
+		}
 	}
 	f.publishSession(after)
-	return err
+	return nil
 }
 
 // needsSaving reports whether a change touches more than Live, which is never stored.
@@ -174,6 +171,6 @@ func (f *Feed) markUnread(id string) (session chat.Session, notify bool) {
 	if !exists || focused {
 		return session, false
 	}
-	f.report("mark a session unread", f.track(id, func(s *chat.Session) { s.Unread = !onScreen }))
+	f.track("mark a session unread", id, func(s *chat.Session) { s.Unread = !onScreen })
 	return session, f.settings.NotificationsEnabled
 }

@@ -105,7 +105,7 @@ func (s *Subscriber) View(sessionID string, focused bool) {
 	}
 	s.viewing = sessionID
 	s.focused = focused
-	f.report("mark a session read", f.track(sessionID, func(session *chat.Session) { session.Unread = false }))
+	f.track("mark a session read", sessionID, func(session *chat.Session) { session.Unread = false })
 }
 
 // attention reports whether any page has a session on screen, and whether such a page has the focus.

@@ -159,4 +159,6 @@ test("a killed app loses nothing that it acknowledged, and leaves nothing runnin
     await window.close();
   }
   console.log(`${KILLS} kills with seed ${SEED}:`, tally);
+  // Every check above passes in a run that stored nothing.
+  expect(tally.acknowledged).toBeGreaterThan(0);
 });
