@@ -402,7 +402,11 @@ func TestCompactingAfterAResumeDoesNotBillThePastAgain(t *testing.T) {
 			r.write(cli, "#!/bin/bash\nexec "+pinned+` "$@" < <(sed -u '`+filter+`')`+"\n")
 			r.open()
 			r.turn("/compact")
-			wantNear(t, "the spend", r.session().SpendUSD, r.billSince(0), 0.05)
+			tolerance := 0.05
+			if filter != "" {
+				tolerance = 0.1 // The compaction is then priced by its size, which is an estimate.
+			}
+			wantNear(t, "the spend", r.session().SpendUSD, r.billSince(0), tolerance)
 		})
 	}
 }

@@ -41,8 +41,10 @@ func TestEngineThatIsSignedOutSaysHowToSignIn(t *testing.T) {
 func TestEngineCodexCompacts(t *testing.T) {
 	r := onAgent(t, "codex")
 	r.turn("Start " + filler(20_000))
+	size := r.session().Context.Tokens()
+	wantNear(t, "the size before", float64(size), 20_000, 0.25)
 	r.turn("/compact")
-	wantIn(t, r.last().Text, "compacted from about 2")
+	wantIn(t, r.last().Text, fmt.Sprintf("compacted from about %dk", (size+500)/1000))
 }
 
 func TestEngineKimiCodesQuestionsAndTasksGetTheirCards(t *testing.T) {

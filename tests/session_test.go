@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -325,7 +326,10 @@ func TestDeletingASessionEndsItsWorkAndKeepsTheTranscript(t *testing.T) {
 	r.request("marmot aside")
 	must(t, r.DeleteSession(r.id))
 	must(t, outcome())
-	wantEqual(t, "processes", len(r.processes("")), 0)
+	left := r.processes("")
+	// A spare launcher belongs to no session.
+	maps.DeleteFunc(left, func(_ int32, line string) bool { return line == "asides-seal" })
+	wantEqual(t, "processes", fmt.Sprint(left), "map[]")
 	wantEqual(t, "sessions", len(r.Feed.Sessions()), 0)
 	data, _ := os.ReadFile(filepath.Join(r.Data, "asides.db"))
 	wantOut(t, string(data), "marmot", "MARMOTFILE")

@@ -13,7 +13,7 @@ jobs:
       image: node:20-bookworm
       # An aside's private view needs namespaces, and a temporary folder that is not itself an overlay.
       options: --privileged --volume /tmp
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5

@@ -203,6 +203,17 @@ func (m *meter) record(billed engine.Billed, usd float64) (added float64) {
 	return usd - before.usd
 }
 
+// heldToBound keeps a guess at the first response's output within its bound. That bound was set
+// before the question was asked, so it is surely in force, whereas a later one may still be on its way.
+func (m *meter) heldToBound(response engine.Billed) engine.Billed {
+	_, seen := m.responses[response.ResponseID]
+	isFirst := seen && !response.Side && m.ownResponses == 1
+	if isFirst && response.Estimated && m.currentLimit > 0 {
+		response.Usage.Output = min(response.Usage.Output, m.currentLimit)
+	}
+	return response
+}
+
 // expectedFromCache is how much of a response's input counts as cached until the service has said.
 func (m *meter) expectedFromCache(response engine.Billed) int {
 	if before, seen := m.responses[response.ResponseID]; seen {

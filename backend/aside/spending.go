@@ -17,6 +17,7 @@ var (
 func (a *aside) billed(event engine.Billed) {
 	p := a.plan
 	event = event.Completed(p.inForkTokens(), a.meter.expectedFromCache(event))
+	event = a.meter.heldToBound(event)
 	usd, priced := p.account.Cost(event, p.modelID)
 	added := a.meter.record(event, usd)
 	switch {

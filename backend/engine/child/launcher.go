@@ -72,6 +72,7 @@ func (l *Launcher) Start(command Command) (*Process, error) {
 		return nil, err
 	}
 	l.process.name = command.Name
+	l.process.inLauncher = true
 	err := l.Run(launcher.Program{
 		Path: command.Path, Args: append([]string{command.Path}, command.Args...), Folder: command.Folder,
 		Env: l.host.environment(command, l.process.tag), PID: l.PID(),

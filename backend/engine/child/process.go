@@ -11,11 +11,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/asides-app/asides/backend/chat"
+	"github.com/asides-app/asides/backend/engine/seal/launcher"
 )
 
 // Command is a program to start.
@@ -40,6 +42,8 @@ type Process struct {
 	input  *outbox
 	exited chan struct{}
 	err    error
+	// inLauncher is set for a program whose exit status is passed on by a launcher.
+	inLauncher bool
 }
 
 // exitGrace is how long a program gets to end by itself.
@@ -196,11 +200,18 @@ func (p *Process) Cause() error {
 	case <-time.After(exitGrace):
 	}
 	p.End(true)
-	how := cmp.Or(p.err, errors.New("exit status 0"))
+	how := p.howItEnded()
 	if said := p.Stderr(); said != "" {
 		return fmt.Errorf("%s ended unexpectedly (%w): %s", p.name, how, said)
 	}
 	return fmt.Errorf("%s ended unexpectedly (%w)", p.name, how)
+}
+
+func (p *Process) howItEnded() error {
+	if status := p.cmd.ProcessState.ExitCode(); p.inLauncher && status > launcher.Signalled {
+		return fmt.Errorf("signal: %v", syscall.Signal(status-launcher.Signalled))
+	}
+	return cmp.Or(p.err, errors.New("exit status 0"))
 }
 
 // Stderr is the end of what the program has written to its error output.

@@ -13,6 +13,9 @@ import (
 // Path is the app's own binary. It still works after an upgrade has replaced the file.
 const Path = "/proc/self/exe"
 
+// Signalled plus a signal's number is a launcher's exit status when that signal ended its program.
+const Signalled = 128
+
 // Layer is a copy-on-write view of one folder.
 type Layer struct {
 	Folder string

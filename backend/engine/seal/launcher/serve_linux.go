@@ -98,14 +98,13 @@ func withholdCapabilities() error {
 
 // exitWith reaps orphans, as the first process must, and ends with the program's status.
 func exitWith(program int) {
-	const signalled = 128
 	for {
 		var status syscall.WaitStatus
 		pid, _ := syscall.Wait4(-1, &status, 0, nil) // While the program lives, only an interruption fails.
 		switch {
 		case pid != program:
 		case status.Signaled():
-			os.Exit(signalled + int(status.Signal()))
+			os.Exit(Signalled + int(status.Signal()))
 		default:
 			os.Exit(status.ExitStatus())
 		}
