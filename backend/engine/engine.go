@@ -1,5 +1,5 @@
-// Package engine is the interface through which a session drives a coding agent. An engine's wire
-// format never leaves its own package.
+// Package engine is the interface through which a session drives a coding agent. What is particular
+// to one agent stays in that engine's package.
 package engine
 
 import (

@@ -14,8 +14,7 @@ import (
 
 // thread is one session's main thread. Its methods expect mu to be held unless they say otherwise.
 //
-// The lock order is catchingUp, launching, mu, and then the feed's lock. Threads.mu and the lock of the
-// file search are never held together with a thread's.
+// docs/architecture.md gives the order in which its locks are taken.
 type thread struct {
 	*Threads
 	id string

@@ -4,8 +4,8 @@ import { setAsideMode } from "../../state/drafts";
 import { showPrompt, useTranscript } from "../../state/transcript";
 import { Button } from "../../ui/Button";
 import { AsidePill, Spinner } from "../../ui/marks";
-import { SealNote } from "../asides/SealNote";
 import { Price } from "./Price";
+import { SealNote } from "./SealNote";
 
 /** Beneath the box while it holds a side question: the way out, the price, and what the main thread is doing. */
 export function AsideBar({ session, draft }: { session: chat.Session; draft: chat.Draft }) {

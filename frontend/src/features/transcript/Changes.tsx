@@ -4,9 +4,9 @@ import { backend, type chat, failureOf } from "../../api";
 import { focusComposer } from "../../state/view";
 import { Button } from "../../ui/Button";
 import { count } from "../../ui/format";
-import { Disclosure } from "../transcript/Disclosure";
-import { projectPath } from "../transcript/tools/paths";
 import { ChangedFiles } from "./ChangedFiles";
+import { Disclosure } from "./Disclosure";
+import { projectPath } from "./tools/paths";
 
 interface Props {
   questionId: string;

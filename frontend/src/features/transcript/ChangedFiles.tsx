@@ -2,9 +2,9 @@ import { useEffect, useState } from "react";
 import { backend, type chat, failureOf } from "../../api";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/marks";
-import { Disclosure } from "../transcript/Disclosure";
-import { Diff } from "../transcript/tools/Diff";
-import { projectPath } from "../transcript/tools/paths";
+import { Disclosure } from "./Disclosure";
+import { Diff } from "./tools/Diff";
+import { projectPath } from "./tools/paths";
 
 const FILES_A_PAGE = 30;
 const MOST_OPEN_AT_FIRST = 3;
