@@ -30,8 +30,8 @@ func TestMainThreadNeverLearnsOfAnAside(t *testing.T) {
 	wantIn(t, asked.Body, "Refactor the parser", "Answer 1.", "side question")
 	wantEqual(t, "tools", asked.Get("tools").Raw, r.request("Refactor").Get("tools").Raw)
 	wantEqual(t, "conversation", r.session().ConversationID, before.ConversationID)
-	if !maps.Equal(r.processes(""), main) {
-		t.Errorf("the processes were %q, and are %q", main, r.processes(""))
+	if now := r.busyProcesses(); !maps.Equal(now, main) {
+		t.Errorf("the processes were %v, and are %v", main, now)
 	}
 
 	r.turn("Carry on")

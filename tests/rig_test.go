@@ -353,6 +353,19 @@ func (r *rig) processes(text string) map[int32]string {
 	return found
 }
 
+// busyProcesses leaves out the one spare launcher, which waits for the next fork and belongs to no session.
+func (r *rig) busyProcesses() map[int32]string {
+	found := r.processes("")
+	for pid, line := range found {
+		children, _ := (&process.Process{Pid: pid}).Children()
+		if line == "asides-seal" && len(children) == 0 {
+			delete(found, pid)
+			break
+		}
+	}
+	return found
+}
+
 func (r *rig) forks() map[int32]string { return r.processes("--fork-session") }
 
 func wantIn(t testing.TB, text string, parts ...string) {

@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -326,10 +325,7 @@ func TestDeletingASessionEndsItsWorkAndKeepsTheTranscript(t *testing.T) {
 	r.request("marmot aside")
 	must(t, r.DeleteSession(r.id))
 	must(t, outcome())
-	left := r.processes("")
-	// A spare launcher belongs to no session.
-	maps.DeleteFunc(left, func(_ int32, line string) bool { return line == "asides-seal" })
-	wantEqual(t, "processes", fmt.Sprint(left), "map[]")
+	wantEqual(t, "processes", len(r.busyProcesses()), 0)
 	wantEqual(t, "sessions", len(r.Feed.Sessions()), 0)
 	data, _ := os.ReadFile(filepath.Join(r.Data, "asides.db"))
 	wantOut(t, string(data), "marmot", "MARMOTFILE")
