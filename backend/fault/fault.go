@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"sync"
 	"syscall"
 
 	"github.com/asides-app/asides/backend/chat"
@@ -117,12 +116,3 @@ func Recover(action string, work func()) {
 		return nil
 	}))
 }
-
-// Group is a set of goroutines that their owner waits for. Each runs under Recover.
-type Group struct{ running sync.WaitGroup }
-
-// Go starts work in the group.
-func (g *Group) Go(action string, work func()) { g.running.Go(func() { Recover(action, work) }) }
-
-// Wait returns when all the work has ended.
-func (g *Group) Wait() { g.running.Wait() }
