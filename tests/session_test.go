@@ -187,11 +187,14 @@ func TestQueuedMessagesGoInOrderAsEdited(t *testing.T) {
 func TestSendLaterSurvivesARestartButAsksIfItFellDue(t *testing.T) {
 	r := newRig(t)
 	missed := r.id
-	must(t, r.Store.SaveQueued(chat.Queued{ID: "missed", SessionID: missed, Text: "missed", DueAt: chat.Now() - 1000}))
 	r.id = r.newSession("claude").ID
-	due := chat.Now() + 1500
+	due := chat.Now() + 4000
 	must(t, r.Sessions.Send(r.id, "on time", nil, due))
-	r.restart()
+	dueWhileClosed := time.Now().Add(time.Second)
+	must(t, r.Sessions.Send(missed, "missed", nil, dueWhileClosed.UnixMilli()))
+	r.Backend.Close()
+	time.Sleep(time.Until(dueWhileClosed) + 10*time.Millisecond)
+	r.open()
 	if at := r.request("on time").At.UnixMilli(); at < due {
 		t.Errorf("it went %d ms early", due-at)
 	}

@@ -6,7 +6,8 @@ import { expect, test } from "./app";
 /** The marked words that are in view. */
 const marksInView = (page: Page) =>
   page.evaluate(() => {
-    const view = document.querySelector("[role=log]").getBoundingClientRect();
+    const view = document.querySelector("[role=log]")?.getBoundingClientRect();
+    if (!view) return [];
     const inView = ({ top, bottom }: DOMRect) => top >= view.top && bottom <= view.bottom;
     return [...(CSS.highlights.get("found") ?? [])]
       .filter((range) => inView(range.getBoundingClientRect()))
